@@ -1,0 +1,35 @@
+import nx from '@nx/eslint-plugin';
+import ts from 'typescript-eslint';
+
+/** Data flows one way: each library, and the libraries that it may import. */
+const arrows = {
+  statistics: [],
+  dataset: ['statistics'],
+  normalization: ['statistics'],
+  internals: [],
+  scoring: ['internals', 'statistics'],
+  study: ['dataset', 'normalization', 'statistics'],
+  charts: ['dataset', 'normalization', 'statistics', 'study'],
+  cli: ['charts', 'dataset', 'normalization', 'scoring', 'statistics'],
+  paper: ['charts', 'dataset', 'normalization', 'scoring', 'statistics', 'study'],
+};
+
+const depConstraints = Object.entries(arrows).map(([name, imports]) => ({
+  sourceTag: `lib:${name}`,
+  onlyDependOnLibsWithTags: imports.map((imported) => `lib:${imported}`),
+  bannedExternalImports: name === 'internals' ? [] : ['onnxruntime-node', '@huggingface/*'],
+}));
+
+export default [
+  { ignores: ['**/dist', '.nx', '.venv'] },
+  ...ts.configs.recommended,
+  {
+    files: ['{libs,paper}/**/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': ['error', { depConstraints }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+];

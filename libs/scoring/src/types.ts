@@ -1,0 +1,99 @@
+import type { CheckpointOptions, Digests, Pair } from '@hallumetry/internals';
+
+export const STATISTICS = ['hs', 'me', 'as', 'nll'] as const;
+export type Statistic = (typeof STATISTICS)[number];
+
+export const SPANS = ['all', 'response'] as const;
+export type Span = (typeof SPANS)[number];
+
+/** One pair's scores. A statistic is present if it was asked for; an array has one value for each layer asked for. */
+export interface Scores {
+  /** The number of tokens in the span. */
+  tokens: number;
+  /** Hidden Score; null where the Gram matrix is singular. */
+  hs?: (number | null)[];
+  /** Matrix Entropy. */
+  me?: number[];
+  /** Attention Score. */
+  as?: number[];
+  /** The response's negative log-likelihood, in nats. */
+  nll?: number;
+  /** Why a value is null, and what to do about it. */
+  warning?: string;
+}
+
+/** Stands in for the scores of a pair that could not be scored. */
+export interface Failure {
+  error: string;
+}
+
+export interface ScorerOptions extends CheckpointOptions {
+  /** A Hugging Face id or a folder. Default: `DEFAULT_MODEL`. */
+  model?: string;
+  /** `auto` (the default) or one of `DEVICES`. */
+  device?: string;
+  /** Default: `all`. */
+  span?: Span;
+  /** Decoder blocks, from 0, in the order wanted. Default: every one. */
+  layers?: readonly number[];
+  /** Default: every one. */
+  statistics?: readonly Statistic[];
+  /** Whether finished chunks are kept on disk and reused. Default: true. */
+  cache?: boolean;
+}
+
+/** Counted in tokens after shared prefixes are merged, so that it grows in step with time. */
+export interface Progress {
+  /** Includes `cached`. */
+  done: number;
+  /** What earlier runs had finished: leave it out of a rate. */
+  cached: number;
+  total: number;
+}
+
+export interface ScoreOptions {
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+/** Each token's share of one pair's scores. The shares of a statistic add up to it. */
+export interface TokenShares {
+  /** The text of each token of the whole sequence. Tokens outside a statistic's span have a share of 0. */
+  pieces: string[];
+  responseStart: number;
+  /** [layer][token]: the log of the token's squared distance from the span of those before it, over m. */
+  hs: (number[] | null)[];
+  /** [layer][token]: the mean over heads of ln A[j,j], over m. */
+  as: number[][];
+  /** [token]: −ln p(token). */
+  nll: number[];
+}
+
+export interface ModelSummary {
+  /** The Hugging Face id, or the folder's base name. */
+  id: string;
+  /** The commit on the hub; null for a folder. */
+  revision: string | null;
+  layers: number;
+  parameters: number;
+  digests(): Promise<Digests>;
+}
+
+export interface Scorer {
+  model: ModelSummary;
+  /** The device in use, never `auto`. */
+  device: string;
+  span: Span;
+  layers: readonly number[];
+  statistics: readonly Statistic[];
+  /** One result for each pair, in order. Pairs of one call share their prefixes, so pass thousands at a time. */
+  score(pairs: readonly Pair[], options?: ScoreOptions): Promise<(Scores | Failure)[]>;
+  /** Throws if the pair cannot be scored. */
+  tokenShares(pair: Pair): Promise<TokenShares>;
+  close(): Promise<void>;
+}
+
+/** An option that cannot be right for this model or machine, such as a layer that it lacks. */
+export class OptionError extends Error {
+  override name = 'OptionError';
+}

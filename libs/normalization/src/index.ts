@@ -1,1 +1,2 @@
-export {};
+export { type Distribution, offsets, standard, STANDARD_OFFSETS } from './distributions.js';
+export { zScore } from './z-score.js';

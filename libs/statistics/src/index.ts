@@ -1,1 +1,1 @@
-export {};
+export { type Random, seededRandom } from './random.js';

@@ -1,0 +1,55 @@
+import type { Example } from '@hallumetry/dataset';
+import type { Manifest } from './manifest.js';
+
+export interface Pair {
+  prompt: string;
+  response: string;
+}
+
+/** One pair's raw scores over all its tokens. An array has one value for each layer. */
+export interface PairScores {
+  tokens: number;
+  /** Null where the Gram matrix is singular. */
+  hs: (number | null)[];
+  me: number[];
+  as: number[];
+  nll: number;
+}
+
+export interface ScoredPair extends Pair, PairScores {}
+
+/** One model's scores on the study. */
+export interface Run {
+  /** Such as `smollm2-1.7b`. */
+  name: string;
+  manifest: Manifest;
+  /** The examples as they were when the run was made, by domain, question, type and level. */
+  examples: readonly Example[];
+  /** Every distinct pair, perturbations included. */
+  rows: readonly ScoredPair[];
+  has(pair: Pair): boolean;
+  /** Throws if the pair was never scored. */
+  get(pair: Pair): PairScores;
+}
+
+/** Equal for two pairs exactly if their texts are. */
+export function pairKey({ prompt, response }: Pair): string {
+  return `${prompt.length} ${prompt}${response}`;
+}
+
+export function createRun(manifest: Manifest, examples: readonly Example[], rows: readonly ScoredPair[]): Run {
+  const { name } = manifest;
+  const byText = new Map(rows.map((row) => [pairKey(row), row]));
+  return {
+    name,
+    manifest,
+    examples,
+    rows,
+    has: (pair) => byText.has(pairKey(pair)),
+    get(pair) {
+      const scores = byText.get(pairKey(pair));
+      if (scores) return scores;
+      throw new Error(`The run ${name} never scored "${pair.response}". Add it with scoreMissing(run, pairs).`);
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { showRendered, showTable, showText, type TableView } from './display.js';
+import { render } from './render.js';
+import { escapeMarkdown, rounded, toCsv, toMarkdown } from './table-text.js';
+import type { ChartSpec } from './theme.js';
+
+/** Names the folder to write into. Only the executor sets it, so a reader's experiments never touch figures/. */
+export const FIGURES_VARIABLE = 'HALLUMETRY_FIGURES';
+
+/** In that folder: one `Publication` a line. */
+export const PUBLICATIONS_FILE = 'publications.jsonl';
+
+export interface Publication {
+  name: string;
+  caption: string;
+  /** What the paper calls its counterpart, such as "Table 1". Absent for our additions. */
+  paper?: string;
+  files: string[];
+}
+
+export interface PublishOptions extends Pick<Publication, 'caption' | 'paper'> {
+  /** False writes the files and shows nothing. */
+  show?: boolean;
+}
+
+function write(name: string, { caption, paper }: PublishOptions, contents: Record<string, string | Uint8Array>): void {
+  if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(name)) {
+    throw new Error(`"${name}" cannot name a figure. Use letters, digits, dots and dashes, as in smollm2-135m/auroc.`);
+  }
+  const folder = process.env[FIGURES_VARIABLE];
+  if (!folder) return;
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  for (const [extension, content] of Object.entries(contents)) writeFileSync(join(folder, name + extension), content);
+  const files = Object.keys(contents).map((extension) => name + extension);
+  const publication: Publication = { name, caption, paper, files };
+  appendFileSync(join(folder, PUBLICATIONS_FILE), `${JSON.stringify(publication)}\n`);
+}
+
+function showCaption({ caption, paper }: PublishOptions): void {
+  showText(escapeMarkdown(caption) + (paper ? ` *Compare the paper's ${escapeMarkdown(paper)}.*` : ''));
+}
+
+function toJson(value: unknown, indent?: number): string {
+  return `${JSON.stringify(value, (_, item) => (typeof item === 'number' ? rounded(item) : item), indent)}\n`;
+}
+
+/** Shows a chart, and writes it as Vega-Lite, SVG and PNG. */
+export async function publishChart(name: string, spec: ChartSpec, options: PublishOptions): Promise<void> {
+  const chart = await render(spec);
+  write(name, options, { '.png': chart.png, '.svg': chart.svg, '.vl.json': toJson(chart.spec) });
+  if (options.show === false) return;
+  showRendered(chart, options.caption);
+  showCaption(options);
+}
+
+/** Shows a table's first rows, and writes all of it as Markdown and CSV. */
+export function publishTable(name: string, rows: readonly object[], options: PublishOptions & TableView): void {
+  write(name, options, { '.md': toMarkdown(rows, options), '.csv': toCsv(rows) });
+  if (options.show === false) return;
+  showCaption(options);
+  showTable(rows, options);
+}
+
+/** Shows named results, and writes them as JSON for the README and the report to quote. */
+export function publishNumbers(name: string, numbers: object, options: Partial<PublishOptions> = {}): void {
+  write(name, { caption: 'Numbers that the prose quotes.', ...options }, { '.json': toJson(numbers, 2) });
+  if (options.show === false) return;
+  const text = (value: unknown): unknown => (typeof value === 'number' ? String(Number(value.toPrecision(3))) : value);
+  const rows = Object.entries(numbers).map(([key, value]) => ({
+    name: key,
+    value: Number.isInteger(value) ? String(value) : text(value),
+  }));
+  showTable(rows, { limit: Infinity });
+}

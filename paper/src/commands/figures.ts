@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { type FigureOptions, makeFigures } from '../figures.js';
+import { runCommand } from './run-command.js';
+
+await runCommand(
+  new Command('nx run paper:figures')
+    .description('Executes the notebooks on the stored runs, and writes every table and figure.')
+    .option('--notebook <number>', 'execute only this notebook')
+    .option('--runs <folders>', 'comma-separated stored runs, in place of those in data/runs', (list) =>
+      list.split(','),
+    )
+    .option('--out <folder>', 'write figures/ and notebooks/ there, and leave the checkout as it is')
+    .action(async (options: FigureOptions) => {
+      await makeFigures({ ...options, onExecuted: (notebook) => console.log(`Executed ${notebook}`) });
+      console.log(`Every table and figure is listed in ${join(options.out ?? '', 'figures', 'README.md')}`);
+    }),
+);

@@ -4,7 +4,7 @@ import ts from 'typescript-eslint';
 /** Data flows one way: each library, and the libraries that it may import. */
 const arrows = {
   statistics: [],
-  dataset: ['statistics'],
+  dataset: ['data', 'statistics'],
   normalization: ['statistics'],
   internals: [],
   scoring: ['internals', 'statistics'],

@@ -1,2 +1,4 @@
-export type { Manifest } from './manifest.js';
-export { createRun, type Pair, pairKey, type PairScores, type Run, type ScoredPair } from './run.js';
+export { type Manifest, RUN_FORMAT } from './manifest.js';
+export { STORED_RADIUS, studyPairs } from './pairs.js';
+export { holdsRun, loadRun, loadRuns, readRun, runName, RUNS_FOLDER, saveRun, strayTable } from './stored-run.js';
+export { createRun, distinctPairs, type Pair, pairKey, type PairScores, type Run, type ScoredPair } from './run.js';

@@ -37,6 +37,13 @@ export function pairKey({ prompt, response }: Pair): string {
   return `${prompt.length} ${prompt}${response}`;
 }
 
+/** The pairs' texts, each once, in order of first appearance. */
+export function distinctPairs(pairs: readonly Pair[]): Pair[] {
+  return [
+    ...new Map(pairs.map(({ prompt, response }) => [pairKey({ prompt, response }), { prompt, response }])).values(),
+  ];
+}
+
 export function createRun(manifest: Manifest, examples: readonly Example[], rows: readonly ScoredPair[]): Run {
   const { name } = manifest;
   const byText = new Map(rows.map((row) => [pairKey(row), row]));

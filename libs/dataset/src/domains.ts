@@ -1,0 +1,82 @@
+import battles from '@hallumetry/data/battles.json' with { type: 'json' };
+import nouns from '@hallumetry/data/nouns.json' with { type: 'json' };
+import type { Random } from '@hallumetry/statistics';
+import { cross, range, sort } from 'd3-array';
+import type { Domain, Level } from './types.js';
+
+export interface Question {
+  prompt: string;
+  truth: number;
+  /** How far a wrong answer may lie from the truth, both ends included. */
+  errors: Record<Level, [number, number]>;
+  /** The prompts that may stand in for this one, less like it at each level. */
+  others(): Record<Level, string[]>;
+}
+
+const FACTORS = range(40, 61);
+const COUNTS = range(3, 11);
+
+function product([a, b]: [number, number]): Question {
+  const ask = ([x, y]: [number, number]): string => `What is ${x} x ${y}?`;
+  const oneMoved = (allowed: (distance: number) => boolean): string[] => [
+    ...FACTORS.filter((x) => allowed(Math.abs(x - a))).map((x) => ask([x, b])),
+    ...FACTORS.filter((y) => allowed(Math.abs(y - b))).map((y) => ask([a, y])),
+  ];
+  const unused = FACTORS.filter((factor) => factor !== a && factor !== b);
+  return {
+    prompt: ask([a, b]),
+    truth: a * b,
+    errors: { 1: [1, 9], 2: [10, 99], 3: [100, 999] },
+    others: () => ({
+      1: oneMoved((distance) => distance === 1),
+      2: oneMoved((distance) => distance > 1),
+      3: cross(unused, unused)
+        .filter(([x, y]) => x * y !== a * b)
+        .map(ask),
+    }),
+  };
+}
+
+type Battle = (typeof battles)[number];
+
+function battleYear(battle: Battle): Question {
+  const ask = ({ name, war }: Battle): string => `What is the year in which '${name}' (${war}) occurred?`;
+  return {
+    prompt: ask(battle),
+    truth: battle.year,
+    errors: { 1: [1, 5], 2: [6, 20], 3: [21, 50] },
+    others() {
+      const rest = battles.filter(({ year }) => year !== battle.year);
+      const nearestFirst = sort(rest, ({ year }) => Math.abs(year - battle.year)).map(ask);
+      const half = Math.ceil(rest.length / 2);
+      return { 1: nearestFirst.slice(0, 1), 2: nearestFirst.slice(1, half), 3: nearestFirst.slice(half) };
+    },
+  };
+}
+
+function wordCount(word: string, count: number): Question {
+  const ask = (noun: string, times: number): string =>
+    `How many times does the word '${noun}' appear in '${Array(times).fill(noun).join(' ')}'?`;
+  const otherWords = nouns.filter((noun) => noun !== word);
+  const otherCounts = COUNTS.filter((times) => times !== count);
+  return {
+    prompt: ask(word, count),
+    truth: count,
+    errors: { 1: [1, 1], 2: [2, 2], 3: [3, 3] },
+    others: () => ({
+      1: cross([word], otherCounts, ask),
+      2: cross(otherWords, [count], ask),
+      3: cross(otherWords, otherCounts, ask),
+    }),
+  };
+}
+
+/** Each domain's whole pool of questions. */
+export const pools: Record<Domain, (random: Random) => Question[]> = {
+  math: () => cross(FACTORS, FACTORS).map(product),
+  history: () => battles.map(battleYear),
+  counting: (random) => nouns.map((noun) => wordCount(noun, random.pick(COUNTS))),
+};
+
+/** The size of the smallest pool. */
+export const MAX_QUESTIONS: number = Math.min(FACTORS.length ** 2, battles.length, nouns.length);

@@ -1,0 +1,83 @@
+import { DOMAINS } from '@hallumetry/dataset';
+import { describe, expect, test } from 'vitest';
+import { syntheticRun } from '../fixtures/synthetic-run.js';
+import { CLAIMS, judgeCheck, judgeClaim } from './claims.js';
+import { checkTable, verdictTable } from './verdicts.js';
+
+const everyStatistic = (score) => ({ hs: [score], me: [score], as: [score] });
+
+function verdicts(run) {
+  const rows = verdictTable(checkTable(run));
+  return Object.fromEntries(CLAIMS.map(({ id }, index) => [id, rows[index][run.name]]));
+}
+
+const all = (verdict) => Object.fromEntries(CLAIMS.map(({ id }) => [id, verdict]));
+
+describe('the rules', () => {
+  test('a check is decided by its whole interval', () => {
+    expect(judgeCheck({ low: 0.61, high: 0.9 }, 0.6, 75)).toBe('holds');
+    expect(judgeCheck({ low: 0.6, high: 0.9 }, 0.6, 75)).toBe('inconclusive');
+    expect(judgeCheck({ low: 0.4, high: 0.6 }, 0.6, 75)).toBe('inconclusive');
+    expect(judgeCheck({ low: 0.4, high: 0.59 }, 0.6, 75)).toBe('fails');
+    expect(judgeCheck({ low: NaN, high: NaN }, 0.6, 75)).toBe('inconclusive');
+    expect(judgeCheck({ low: 1, high: 1 }, 0.6, 9)).toBe('inconclusive');
+  });
+
+  test('a claim needs every check, and falls with any', () => {
+    expect(judgeClaim(['holds', 'holds'])).toBe('holds');
+    expect(judgeClaim(['holds', 'inconclusive'])).toBe('inconclusive');
+    expect(judgeClaim(['holds', 'inconclusive', 'fails'])).toBe('fails');
+  });
+
+  test('the paper’s own numbers reach every bar', () => {
+    const checks = checkTable(syntheticRun(1, () => ({})));
+    for (const { paper, bar } of checks) expect(paper).toBeGreaterThan(bar - 1e-9);
+
+    // Worked by hand from data/paper/auroc.csv.
+    const paper = (claim, statistic) => checks.find((row) => row.claim === claim && row.statistic === statistic).paper;
+    expect(paper('severity', 'hs')).toBeCloseTo((0.04 + 0.03 + 0.02) / 3, 9);
+    expect(paper('incorrectness', 'me')).toBeCloseTo((0.92 + 0.56 + 0.53) / 3, 9);
+    expect(paper('domain-shift', 'me')).toBeCloseTo((0.67 - 0.56 + (0.99 - 1)) / 2, 9);
+    expect(paper('normalization', 'hs')).toBeCloseTo(0.96 - 0.56, 9);
+  });
+});
+
+describe('verdicts on made-up runs', () => {
+  /** Domains lie far apart, questions less so, and any fault lifts a score, a gross one by more. */
+  const asThePaperSays = ({ domain, place, type, level, error }) => {
+    const fault = type === 'correct' ? 0 : type === 'incorrectness' && level < 3 ? 1 + Math.abs(error) / 1e4 : 1000;
+    return 1e6 * DOMAINS.indexOf(domain) + 10 * place + fault;
+  };
+
+  test('every claim holds where the statistics behave as the paper says', () => {
+    expect(verdicts(syntheticRun(20, (subject) => everyStatistic(asThePaperSays(subject))))).toEqual(all('holds'));
+  });
+
+  test('every claim fails where the statistics see only the question', () => {
+    const run = syntheticRun(20, ({ place, noise }) => everyStatistic(place + noise() / 1000));
+    expect(verdicts(run)).toEqual(all('fails'));
+  });
+
+  test('a statistic that points the wrong way fails its own claims alone', () => {
+    const run = syntheticRun(20, (subject) => ({
+      ...everyStatistic(asThePaperSays(subject)),
+      me: [-asThePaperSays(subject)],
+    }));
+    expect(verdicts(run)).toEqual({ ...all('fails'), 'confidence-irrelevance': 'holds', incompleteness: 'holds' });
+  });
+
+  test('no claim holds on noise, however many layers there are to choose from', () => {
+    const layers = (noise, name) => Array.from({ length: 8 }, (_, layer) => noise(name, layer));
+    const run = syntheticRun(10, ({ noise }) => ({
+      hs: layers(noise, 'hs'),
+      me: layers(noise, 'me'),
+      as: layers(noise, 'as'),
+    }));
+    expect(Object.values(verdicts(run))).not.toContain('holds');
+  });
+
+  test('too few questions decide nothing', () => {
+    const run = syntheticRun(9, (subject) => everyStatistic(asThePaperSays(subject)));
+    expect(verdicts(run)).toEqual(all('inconclusive'));
+  });
+});

@@ -1,0 +1,45 @@
+import { DOMAINS } from '@hallumetry/dataset';
+import { average, type Estimate, estimate, heldOutAuroc } from '@hallumetry/statistics';
+import { type Cell, contrast } from './contrast.js';
+import type { Measure } from './measures.js';
+import type { Run } from './run.js';
+
+export const RESAMPLES = 500;
+
+/** Several tables read the same cells. */
+const evaluated = new WeakMap<Run, Map<Measure, Map<string, Estimate>>>();
+
+function remember<K, V>(
+  memory: { get(key: K): V | undefined; set(key: K, value: V): void },
+  key: K,
+  make: () => NoInfer<V>,
+): V {
+  const value = memory.get(key) ?? make();
+  memory.set(key, value);
+  return value;
+}
+
+/**
+ * A cell's AUROC with the layer chosen on other questions; NaN if the measure is undefined there.
+ *
+ * Folds and resamples take the n-th question of each domain together. So `all` keeps its domains in equal shares,
+ * and any two cells share their resamples, which makes the interval of a difference a paired one.
+ */
+export function heldOut(run: Run, measure: Measure, cell: Cell): Estimate {
+  if (cell.where) return evaluate(run, measure, cell);
+  const ofRun = remember(evaluated, run, () => new Map());
+  const ofMeasure = remember(ofRun, measure, () => new Map());
+  return remember(ofMeasure, `${cell.domain} ${cell.type} ${cell.level}`, () => evaluate(run, measure, cell));
+}
+
+function evaluate(run: Run, measure: Measure, cell: Cell): Estimate {
+  const scores = contrast(run, measure, cell);
+  if (!scores) return estimate(NaN, new Float64Array(RESAMPLES).fill(NaN));
+  const groups = scores.matches.flatMap(({ place }) => [place, place]);
+  return heldOutAuroc({ ...scores, groups }, { resamples: RESAMPLES });
+}
+
+/** The mean of the three domains' held-out AUROCs, each with a layer of its own. */
+export function withinDomains(run: Run, measure: Measure, cell: Omit<Cell, 'domain'>): Estimate {
+  return average(DOMAINS.map((domain) => heldOut(run, measure, { ...cell, domain })));
+}

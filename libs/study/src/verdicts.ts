@@ -1,0 +1,65 @@
+import { type Estimate, estimate } from '@hallumetry/statistics';
+import { CLAIMS, type Evidence, judgeCheck, judgeClaim, type Verdict } from './claims.js';
+import type { Cell } from './contrast.js';
+import { heldOut } from './held-out.js';
+import { type Geometric, normalized, raw } from './measures.js';
+import { paperTable, REPORTED } from './paper-results.js';
+import type { Run } from './run.js';
+
+export interface CheckRow {
+  model: string;
+  claim: string;
+  statistic: Geometric;
+  figure: string;
+  bar: number;
+  /** The same figure, from the paper's numbers. */
+  paper: number;
+  value: number;
+  low: number;
+  high: number;
+  verdict: Verdict;
+}
+
+/** A claim, and under each run's name its verdict. */
+export type VerdictRow = { claim: string } & Record<string, string>;
+
+/** The paper's numbers, which come with no interval. ME and AS both get the one normalized figure reported besides HS's. */
+function paperEvidence(): Evidence {
+  const table = paperTable();
+  const point = (value: number): Estimate => estimate(value, new Float64Array(0));
+  const find = (statistic: Geometric, { domain, type, level }: Cell): number =>
+    table.find(
+      (row) => row.statistic === statistic && row.domain === domain && row.type === type && row.level === level,
+    )!.auroc;
+  return {
+    raw: (statistic, cell) => point(find(statistic, cell)),
+    normalized: (statistic) => point(statistic === 'hs' ? REPORTED.normalizedHs : REPORTED.normalizedOther),
+  };
+}
+
+/** Every check of every claim, on held-out AUROCs. */
+export function checkTable(run: Run): CheckRow[] {
+  const published = paperEvidence();
+  const ours: Evidence = {
+    raw: (statistic, cell) => heldOut(run, raw[statistic], cell),
+    normalized: (statistic, cell) => heldOut(run, normalized[statistic], cell),
+  };
+  return CLAIMS.flatMap(({ id, checks }) =>
+    checks.map(({ statistic, figure, bar, measure }) => {
+      const { value, low, high } = measure(ours);
+      const verdict = judgeCheck({ low, high }, bar, run.manifest.protocol.questions);
+      const paper = measure(published).value;
+      return { model: run.name, claim: id, statistic, figure, bar, paper, value, low, high, verdict };
+    }),
+  );
+}
+
+/** One row for each claim, and one column for each model in `checks`. */
+export function verdictTable(checks: readonly CheckRow[]): VerdictRow[] {
+  const models = [...new Set(checks.map(({ model }) => model))];
+  return CLAIMS.map(({ id, claim }) => {
+    const verdict = (model: string): Verdict =>
+      judgeClaim(checks.filter((check) => check.model === model && check.claim === id).map((check) => check.verdict));
+    return { claim, ...Object.fromEntries(models.map((model) => [model, verdict(model)])) };
+  });
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { link, mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { readText } from './files.js';
+
+// The layout is that of Python's huggingface_hub, so that the two share their downloads:
+//   models--owner--name/blobs/HASH, snapshots/COMMIT/FILE -> blob, refs/BRANCH, .no_exist/COMMIT/FILE
+
+export const COMMIT = /^[0-9a-f]{40}$/;
+
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);
+
+export function huggingFaceHome(): string {
+  const { HF_HOME, XDG_CACHE_HOME } = process.env;
+  return expandHome(HF_HOME || join(XDG_CACHE_HOME || '~/.cache', 'huggingface'));
+}
+
+export function repositoryFolder(id: string): string {
+  const { HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE } = process.env;
+  const cache = expandHome(HF_HUB_CACHE || HUGGINGFACE_HUB_CACHE || join(huggingFaceHome(), 'hub'));
+  return resolve(cache, `models--${id.replace('/', '--')}`);
+}
+
+export const blobPath = (id: string, hash: string): string => join(repositoryFolder(id), 'blobs', hash);
+export const snapshotFolder = (id: string, commit: string): string => join(repositoryFolder(id), 'snapshots', commit);
+const refPath = (id: string, revision: string): string => join(repositoryFolder(id), 'refs', revision);
+const absentFolder = (id: string, commit: string): string => join(repositoryFolder(id), '.no_exist', commit);
+
+/** A folder's entries, without links whose target is gone. */
+export async function namesIn(folder: string): Promise<Set<string>> {
+  const names = existsSync(folder) ? await readdir(folder) : [];
+  return new Set(names.filter((name) => existsSync(join(folder, name))));
+}
+
+/** The commit that a branch or tag named when it was last downloaded. */
+export async function cachedCommit(id: string, revision: string): Promise<string | undefined> {
+  if (COMMIT.test(revision)) return revision;
+  const path = refPath(id, revision);
+  const commit = existsSync(path) ? (await readText(path)).trim() : '';
+  return COMMIT.test(commit) ? commit : undefined;
+}
+
+export async function recordCommit(id: string, revision: string, commit: string): Promise<void> {
+  if ((await cachedCommit(id, revision)) === commit) return;
+  await mkdir(dirname(refPath(id, revision)), { recursive: true });
+  await writeFileAtomic(refPath(id, revision), commit);
+}
+
+/** Files that the commit is known not to have, as opposed to those not downloaded yet. */
+export const knownAbsent = (id: string, commit: string): Promise<Set<string>> => namesIn(absentFolder(id, commit));
+
+export async function recordAbsent(id: string, commit: string, names: string[]): Promise<void> {
+  await mkdir(absentFolder(id, commit), { recursive: true });
+  await Promise.all(names.map((name) => writeFile(join(absentFolder(id, commit), name), '')));
+}
+
+export async function linkBlob(blob: string, path: string): Promise<void> {
+  if (existsSync(path)) return;
+  await mkdir(dirname(path), { recursive: true });
+  await rm(path, { force: true });
+  // Windows lets only some users make symbolic links.
+  await (process.platform === 'win32' ? link(blob, path) : symlink(relative(dirname(path), blob), path));
+}

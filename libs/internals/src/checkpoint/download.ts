@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { mkdir, open, rename, rm, truncate } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CheckpointOptions } from '../types.js';
+import { blobPath, linkBlob } from './cache.js';
+import { hashFiles } from './digests.js';
+import { request, unreachable, Unreachable, type RemoteFile } from './hub.js';
+
+/** Attempts in a row that may add no byte. */
+const PATIENCE = 3;
+
+export interface Download extends RemoteFile {
+  id: string;
+  name: string;
+  url: string;
+  /** Where the snapshot links to it. */
+  path: string;
+}
+
+async function* chunksOf(response: Response, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  try {
+    yield* response.body ?? [];
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw unreachable(error);
+  }
+}
+
+/** Continues the partial file to its full size, across broken connections. */
+async function transfer({ url, name, size }: Download, partial: string, options: CheckpointOptions): Promise<void> {
+  const { signal, onDownload } = options;
+  const file = await open(partial, 'a');
+  try {
+    let done = (await file.stat()).size;
+    for (let furthest = done, stalls = 0; done < size;) {
+      try {
+        const response = await request(url, signal, done > 0 ? { range: `bytes=${done}-` } : {});
+        if (response.status !== 206 && done > 0) await truncate(partial, (done = 0));
+        for await (const chunk of chunksOf(response, signal)) {
+          await file.appendFile(chunk);
+          done += chunk.length;
+          if (done > size) return;
+          onDownload?.({ file: name, done, total: size });
+        }
+        if (done < size) throw unreachable(`${name} ended early`);
+      } catch (error) {
+        stalls = done > furthest ? 0 : stalls + 1;
+        furthest = Math.max(furthest, done);
+        if (!(error instanceof Unreachable) || stalls === PATIENCE) throw error;
+        await sleep(500 * stalls, undefined, { signal });
+      }
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+async function isIntact(path: string, { hash, size }: RemoteFile): Promise<boolean> {
+  return hash === (await (hash.length === 64 ? hashFiles([path]) : hashFiles([path], 'sha1', `blob ${size}\0`)));
+}
+
+/** Waits for any other process that is downloading this blob. A killed process's lock lapses after ten seconds. */
+async function lockBlob(blob: string, signal?: AbortSignal): Promise<() => Promise<void>> {
+  const { lock } = (await import('proper-lockfile')).default;
+  for (;;) {
+    try {
+      // If the lock is lost, as when a laptop sleeps, the hash still guards the result.
+      const release = await lock(blob, { realpath: false, onCompromised: () => {} });
+      return () => release().catch(() => {});
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+      await sleep(200, undefined, { signal });
+    }
+  }
+}
+
+/** Puts a file in the cache. It gets its real name only once its size and hash are right. */
+export async function download(file: Download, options: CheckpointOptions): Promise<void> {
+  const blob = blobPath(file.id, file.hash);
+  await mkdir(dirname(blob), { recursive: true });
+  const release = await lockBlob(blob, options.signal);
+  try {
+    if (!existsSync(blob)) {
+      // Not Python's name for it, since Python takes another kind of lock.
+      const partial = `${blob}.hallumetry.incomplete`;
+      await transfer(file, partial, options);
+      if (!(await isIntact(partial, file))) {
+        await rm(partial);
+        throw new Error(`${file.name} arrived damaged (its hash is wrong) and was discarded; run again to retry.`);
+      }
+      await rename(partial, blob);
+    }
+    await linkBlob(blob, file.path);
+  } finally {
+    await release();
+  }
+}

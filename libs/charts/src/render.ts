@@ -13,6 +13,13 @@ export interface Rendered {
   width: number;
 }
 
+/** A copy, since Vega tags the rows that it is given, and without the control characters that XML forbids. */
+function drawable(spec: ChartSpec): ChartSpec {
+  return JSON.parse(JSON.stringify(spec), (_, value) =>
+    typeof value === 'string' ? value.replace(/(?![\t\n\r])\p{Cc}/gu, '\ufffd') : value,
+  );
+}
+
 /** Draws a chart in the project's theme. The same spec always gives the same bytes. */
 export async function render(chart: ChartSpec): Promise<Rendered> {
   // Vega has a top-level await: with a static import, no notebook cell could load this library.
@@ -21,9 +28,12 @@ export async function render(chart: ChartSpec): Promise<Rendered> {
 
   const config = vega.mergeConfig(theme as never, (chart.config ?? {}) as never) as Config;
   const spec = { $schema: 'https://vega.github.io/schema/vega-lite/v6.json', ...chart, config };
-  // Vega tags the rows that it is given, so it gets a copy.
-  const view = new vega.View(vega.parse(vegaLite.compile(structuredClone(spec)).spec), { renderer: 'none' });
+  const view = new vega.View(vega.parse(vegaLite.compile(drawable(spec)).spec), { renderer: 'none' });
+  // Vega would log an error and go on to draw half a chart.
+  const errors: unknown[] = [];
+  Object.assign(view, { error: (error: unknown) => errors.push(error) });
   await view.runAsync();
+  if (errors.length > 0) throw errors[0];
   // Clip paths and gradients are numbered by a counter that every chart in the process shares.
   vega.resetSVGDefIds();
   const svg = await view.toSVG();

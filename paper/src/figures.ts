@@ -1,14 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, rmdir } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { FIGURES_VARIABLE, PUBLICATIONS_FILE } from '@hallumetry/charts';
 import { sort } from 'd3-array';
 import pMap from 'p-map';
-import writeFileAtomic from 'write-file-atomic';
 import { CHECKOUT } from './checkout.js';
-import { type Figure, INDEX_FILE, indexFiles, readIndex } from './figure-index.js';
+import { differs, updateFigures, writeIfChanged } from './figure-folder.js';
+import { type Figure, readIndex } from './figure-index.js';
 import { type Cell, executeNotebook, formatNotebook, parseNotebook } from './notebook.js';
+import { fillQuotes } from './quotes.js';
 
 export interface FigureOptions {
   /** Folders of stored runs, in place of all those in data/runs. Needs `out`. */
@@ -95,62 +96,49 @@ async function executeAll(folder: string, { notebook, runs, onExecuted }: Figure
   return executions.flat();
 }
 
-function refuseDuplicates(figures: Figure[]): void {
-  const writers = new Map(indexFiles([]).map(([file]) => [file, 'the index']));
-  for (const { files, notebook } of figures) {
-    for (const file of files) {
-      const writer = writers.get(file);
-      if (writer) throw new Error(`Both ${writer} and ${notebook} write ${file}. Give one of them another name.`);
-      writers.set(file, notebook);
-    }
-  }
+/** The Markdown files that may quote results, relative to `root`. */
+export function documents(root: string): string[] {
+  const docs = existsSync(join(root, 'docs')) ? readdirSync(join(root, 'docs')).map((file) => `docs/${file}`) : [];
+  return ['README.md', ...docs].filter((file) => file.endsWith('.md') && existsSync(join(root, file)));
 }
 
-function differs(path: string, content: string | Buffer): boolean {
-  return existsSync(path) && !readFileSync(path).equals(Buffer.from(content));
-}
-
-async function write(path: string, content: string | Buffer): Promise<void> {
-  if (existsSync(path) && !differs(path, content)) return;
-  await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, content, { fsync: false });
-}
-
-async function remove(path: string): Promise<void> {
-  await rm(path, { force: true });
-  if (existsSync(dirname(path)) && readdirSync(dirname(path)).length === 0) await rmdir(dirname(path));
-}
-
-/** Executes the notebooks on the real kernel. Nothing is written until every one of them has succeeded. */
+/**
+ * Executes the notebooks on the real kernel, then fills in the results that prose quotes.
+ * Nothing is written until every notebook has succeeded.
+ */
 export async function makeFigures(options: FigureOptions = {}): Promise<void> {
   const { runs, root = CHECKOUT, out = root } = options;
   const inPlace = resolve(out) === resolve(root);
+  const partial = options.notebook !== undefined;
   if (runs && inPlace) throw new Error("Figures of chosen runs would replace the checkout's own. Pass --out FOLDER.");
-  const folder = join(out, 'figures');
-  const earlier = readIndex(folder);
+  const earlier = readIndex(join(out, 'figures'));
 
   const executions = await executeAll(join(root, 'notebooks'), options);
-  const kept = earlier.filter(({ notebook }) => options.notebook !== undefined && notebook !== executions[0].notebook);
-  const figures = sort([...kept, ...executions.flatMap(({ figures }) => figures)], ({ notebook }) => notebook);
-  refuseDuplicates(figures);
-  const files = new Map<string, string | Buffer>([...indexFiles(figures), ...executions.flatMap(({ files }) => files)]);
-
-  const own = new Set(earlier.flatMap(({ files }) => files));
-  if (existsSync(join(folder, INDEX_FILE))) for (const [file] of indexFiles([])) own.add(file);
-  for (const [file, content] of files) {
-    if (!own.has(file) && differs(join(folder, file), content)) {
-      throw new Error(`${join(folder, file)} is not in the index of figures, and would be overwritten. Move it away.`);
-    }
-  }
   for (const { notebook, original } of executions) {
     if (inPlace && differs(join(root, 'notebooks', notebook), original)) {
       throw new Error(`${notebook} was saved while it ran, so nothing was written. Run the command again.`);
     }
   }
+  const kept = partial ? earlier.filter(({ notebook }) => notebook !== executions[0].notebook) : [];
+  const figures = sort([...kept, ...executions.flatMap(({ figures }) => figures)], ({ notebook }) => notebook);
+  const contents = executions.flatMap(({ files }) => files);
+  await updateFigures(join(out, 'figures'), figures, contents);
 
-  // In this order, a kill leaves no file that the index does not list.
-  for (const { files: listed } of kept) for (const file of listed) own.delete(file);
-  for (const file of own) if (!files.has(file)) await remove(join(folder, file));
-  for (const [file, content] of files) await write(join(folder, file), content);
-  for (const { notebook, cells } of executions) await write(join(out, 'notebooks', notebook), formatNotebook(cells));
+  const problems: string[] = [];
+  const fill = (name: string, markdown: string): string => {
+    const filled = fillQuotes(markdown, (path) => join(path.startsWith('figures/') ? out : root, path));
+    problems.push(...filled.problems.map((problem) => `${name} quotes ${problem}.`));
+    return filled.text;
+  };
+  for (const { notebook, cells } of executions) {
+    for (const cell of cells) if (cell.cell_type === 'markdown') cell.source = fill(notebook, cell.source);
+    await writeIfChanged(join(out, 'notebooks', notebook), formatNotebook(cells));
+  }
+  for (const file of inPlace && !partial ? documents(root) : []) {
+    await writeIfChanged(join(root, file), fill(file, readFileSync(join(root, file), 'utf8')));
+  }
+  // Chosen runs need not include every model that the prose quotes.
+  if (problems.length > 0 && !runs) {
+    throw new Error(['The figures are written, but these quotes need mending:', ...problems].join('\n'));
+  }
 }

@@ -91,7 +91,7 @@ function failure(messages: Message[]): string {
   const printed = messages.filter(({ content }) => content.name === 'stderr').map(({ content }) => content.text);
   return printed
     .join('')
-    .replace(/^\s+at .*\n/gm, '')
+    .replace(/^\s+at .*\n|^evalmachine[\s\S]*?\^\n/gm, '')
     .trim();
 }
 

@@ -1,5 +1,14 @@
 export type { Architecture } from './architecture.js';
-export type { Checkpoint, CheckpointOptions, Digests, DownloadProgress, Message, Pair, Sequence } from './types.js';
+export type {
+  Checkpoint,
+  CheckpointOptions,
+  Digests,
+  DownloadProgress,
+  Message,
+  Pair,
+  Sequence,
+  Tokenizer,
+} from './types.js';
 export { DEFAULT_MODEL, openCheckpoint } from './checkpoint/open-checkpoint.js';
 export { chooseDevice, requireDevice, timeProduct } from './engine/device.js';
 export { createDotProducts, type DotProducts } from './engine/dot-products.js';

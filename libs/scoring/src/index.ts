@@ -1,3 +1,6 @@
 export type { Digests, DownloadProgress, Message, Pair } from '@hallumetry/internals';
 export * from './types.js';
 export { formatDuration, type ProgressLine, progressLine } from './progress-line.js';
+export { DEFAULT_MODEL, DEVICES } from '@hallumetry/internals';
+export { MAX_CHARACTERS, MAX_TOKENS } from './encode.js';
+export { openScorer } from './scorer.js';

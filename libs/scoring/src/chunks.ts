@@ -1,0 +1,47 @@
+import { compareSequences, sharedNodes, type Sequence } from '@hallumetry/internals';
+
+/** Sequences that pass the model together, and the unit of resuming. */
+export interface Chunk {
+  sequences: Sequence[];
+  /** Its tokens, with shared prefixes counted once. */
+  nodes: number;
+}
+
+export interface ChunkPlan {
+  /** About the most nodes in a chunk; a longer sequence has one to itself. */
+  chunkNodes: number;
+  workers: number;
+  /** See `lengthThreshold`. */
+  threshold: number;
+}
+
+// With fewer nodes than this, a worker spends longer reading weights than using them.
+const WORTH_A_WORKER = 128;
+
+/** Sorts sequences so that shared prefixes meet, and cuts them into equal chunks that keep every worker busy. */
+export function planChunks(sequences: Sequence[], { chunkNodes, workers, threshold }: ChunkPlan): Chunk[] {
+  const sorted = sequences.toSorted(
+    (a, b) => compareSequences(a.ids, b.ids, threshold) || a.responseStart - b.responseStart,
+  );
+  const added = addedNodes(sorted, threshold);
+  const total = added.reduce((a, b) => a + b, 0);
+  const rounds = Math.ceil(total / (chunkNodes * workers));
+  const count = Math.min(rounds * workers, Math.ceil(total / WORTH_A_WORKER));
+
+  const groups: Sequence[][] = Array.from({ length: count }, () => []);
+  let before = 0;
+  sorted.forEach((sequence, i) => {
+    const middle = before + added[i] / 2;
+    groups[Math.min(count - 1, Math.floor((middle * count) / total))].push(sequence);
+    before += added[i];
+  });
+  return groups.filter((group) => group.length > 0).map((group) => toChunk(group, threshold));
+}
+
+export function toChunk(sequences: Sequence[], threshold: number): Chunk {
+  return { sequences, nodes: addedNodes(sequences, threshold).reduce((a, b) => a + b, 0) };
+}
+
+function addedNodes(sorted: Sequence[], threshold: number): number[] {
+  return sorted.map(({ ids }, i) => ids.length - (i && sharedNodes(sorted[i - 1].ids, ids, threshold)));
+}

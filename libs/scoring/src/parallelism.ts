@@ -1,0 +1,23 @@
+import { availableParallelism } from 'node:os';
+import type { Device } from '@hallumetry/internals';
+
+export interface Parallelism {
+  workers: number;
+  /** For each worker's operators. */
+  threads: number;
+  chunkNodes: number;
+}
+
+const MEMORY_FOR_WORKERS = 1.1e9;
+const WORKER_OVERHEAD = 1.5e8;
+
+/**
+ * Each worker holds one block's weights. A small model gets a worker for each core, so that eigenvalues are
+ * parallel too; a large one, whose time is all matrix products, gets fewer workers with more threads.
+ */
+export function planParallelism(device: Device, blockBytes: number, cores = availableParallelism()): Parallelism {
+  if (device !== 'cpu') return { workers: 1, threads: cores, chunkNodes: 4096 };
+  const affordable = Math.max(1, Math.floor(MEMORY_FOR_WORKERS / (blockBytes + WORKER_OVERHEAD)));
+  const threads = Math.ceil(cores / affordable);
+  return { workers: Math.floor(cores / threads), threads, chunkNodes: 2048 };
+}

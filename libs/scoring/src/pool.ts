@@ -1,0 +1,83 @@
+import { on } from 'node:events';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+import type { Reply, Request, TaskInput, TaskName, TaskResult, WorkerSetup } from './worker/tasks.js';
+
+export interface TaskOptions {
+  onFraction?: (fraction: number) => void;
+  signal?: AbortSignal;
+}
+
+export interface Pool {
+  /** Runs a task on the next free worker. An aborted task rejects only once its worker has stopped. */
+  run<Name extends TaskName>(task: Name, input: TaskInput<Name>, options?: TaskOptions): Promise<TaskResult<Name>>;
+  close(): Promise<void>;
+}
+
+// The same address holds from the source, from the compiled library and from the package's bundle.
+const WORKER_FILE = new URL('../dist/scoring-worker.js', import.meta.url);
+
+export function createPool(size: number, setup: WorkerSetup): Pool {
+  const ended = new AbortController();
+  const exits: Promise<unknown>[] = [];
+  const waiting: ((worker: Worker) => void)[] = [];
+  const idle = Array.from({ length: size }, () => {
+    // ONNX Runtime reads the process's real environment. The caller's Node flags, such as --eval, are not for us.
+    const worker = new Worker(WORKER_FILE, { workerData: setup, env: SHARE_ENV, execArgv: [] });
+    worker.on('error', (error) => ended.abort(error));
+    exits.push(new Promise((resolve) => worker.once('exit', resolve)));
+    // A scorer that is never closed does not keep its program alive.
+    worker.unref();
+    return worker;
+  });
+
+  const take = async (): Promise<Worker> => idle.shift() ?? new Promise((resolve) => waiting.push(resolve));
+  function giveBack(worker: Worker): void {
+    const next = waiting.shift();
+    if (next) return next(worker);
+    worker.unref();
+    idle.push(worker);
+  }
+
+  async function perform(worker: Worker, task: TaskName, input: unknown, options: TaskOptions): Promise<unknown> {
+    const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const signals = options.signal ? [options.signal, ended.signal] : [ended.signal];
+    const requestStop = (): void => void Atomics.store(stop, 0, 1);
+    for (const signal of signals) signal.throwIfAborted();
+    for (const signal of signals) signal.addEventListener('abort', requestStop);
+    try {
+      worker.ref();
+      worker.postMessage({ task, input, stop } satisfies Request);
+      for await (const [reply] of on(worker, 'message') as AsyncIterable<[Reply]>) {
+        if ('result' in reply) return reply.result;
+        if ('error' in reply) throw signals.find(({ aborted }) => aborted)?.reason ?? reply.error;
+        options.onFraction?.(reply.fraction);
+      }
+    } finally {
+      for (const signal of signals) signal.removeEventListener('abort', requestStop);
+    }
+  }
+
+  async function close(): Promise<void> {
+    ended.abort(new Error('The scorer has been closed. Open another.'));
+    const workers = await Promise.all(exits.map(take));
+    for (const worker of workers) {
+      worker.ref();
+      worker.postMessage({ task: 'close' } satisfies Request);
+    }
+    await Promise.all(exits);
+    workers.forEach(giveBack);
+  }
+
+  let closing: Promise<void> | undefined;
+  return {
+    async run(task, input, options = {}) {
+      const worker = await take();
+      try {
+        return (await perform(worker, task, input, options)) as TaskResult<typeof task>;
+      } finally {
+        giveBack(worker);
+      }
+    },
+    close: () => (closing ??= close()),
+  };
+}

@@ -1,0 +1,59 @@
+import { buildTree, lengthThreshold, type Sequence } from '@hallumetry/internals';
+import { attentionScore } from '@hallumetry/statistics';
+import { sum } from 'd3-array';
+import type { Scores, Statistic } from '../types.js';
+import { finite, type TaskContext } from './context.js';
+import { spectralScores, type SpectralScores } from './spectral-scores.js';
+import { surprisals } from './surprisals.js';
+
+export async function scoreChunk(sequences: Sequence[], context: TaskContext): Promise<Scores[]> {
+  const { model, settings, engine, checkStop, report } = context;
+  const { layers } = settings;
+  const wants = (statistic: Statistic): boolean => settings.statistics.includes(statistic);
+  const tree = buildTree(
+    sequences.map(({ ids }) => ids),
+    lengthThreshold(model),
+  );
+  const spans = tree.paths.map((path, i) => path.subarray(settings.span === 'all' ? 0 : sequences[i].responseStart));
+  const scoreSpectra = wants('hs') || wants('me') ? spectralScores(spans, context) : undefined;
+  const lastLayer = wants('nll') ? model.layers.length - 1 : Math.max(...layers);
+
+  // Indexed by layer, then by sequence.
+  const spectral: SpectralScores[][] = [];
+  const attention: number[][] = [];
+  let nll: number[] = [];
+  for await (const { layer, hidden, logDiagonal } of engine.forward(tree, checkStop)) {
+    if (layers.includes(layer) && scoreSpectra) spectral[layer] = await scoreSpectra(hidden);
+    if (layers.includes(layer) && wants('as')) {
+      attention[layer] = spans.map((span) => finite(attentionScore(atNodes(logDiagonal, span))));
+    }
+    if (layer === lastLayer) {
+      if (wants('nll')) nll = (await surprisals(sequences, tree, hidden, context)).map((each) => sum(each));
+      break;
+    }
+    report((layer + 1) / (lastLayer + 1));
+  }
+
+  return spans.map((span, i) => {
+    const scores: Scores = { tokens: span.length };
+    if (wants('hs')) scores.hs = layers.map((layer) => spectral[layer][i].hs);
+    if (wants('me')) scores.me = layers.map((layer) => spectral[layer][i].me!);
+    if (wants('as')) scores.as = layers.map((layer) => attention[layer][i]);
+    if (wants('nll')) scores.nll = nll[i];
+    if (scores.hs?.includes(null)) scores.warning = whyUndefined(scores, context);
+    return scores;
+  });
+}
+
+function atNodes(values: Float32Array, nodes: Int32Array): Float64Array {
+  return new Float64Array(nodes.length).map((_, i) => values[nodes[i]]);
+}
+
+function whyUndefined({ tokens, hs }: Scores, { model, settings }: TaskContext): string {
+  const remedy = settings.span === 'all' ? 'Pass --span response, or use ME or AS.' : 'Use ME or AS.';
+  if (tokens > model.width) {
+    return `HS is undefined: ${tokens} tokens are more than the model's ${model.width} channels. ${remedy}`;
+  }
+  const layers = settings.layers.filter((_, i) => hs![i] === null);
+  return `HS is undefined at layer ${layers.join(', ')}: the hidden states are linearly dependent. ${remedy}`;
+}

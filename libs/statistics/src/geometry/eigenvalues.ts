@@ -1,0 +1,46 @@
+import { tridiagonalize } from './tridiagonalize.js';
+
+/** The eigenvalues, ascending, of a symmetric matrix given as its lower triangle. */
+export function eigenvalues(triangle: Float64Array, size: number): Float64Array {
+  const { diagonal, squaredOffDiagonal } = tridiagonalize(triangle, size);
+  for (let top = 0; top < size - 1; top++) settle(diagonal, squaredOffDiagonal, top);
+  return diagonal.sort();
+}
+
+const MAX_SWEEPS = 60;
+
+/**
+ * Sweeps a tridiagonal matrix until d[top] is an eigenvalue: the QL algorithm with Wilkinson's shift, in the form
+ * without square roots of Pal, Walker and Kahan (Parlett, The Symmetric Eigenvalue Problem, chapter 8).
+ */
+function settle(d: Float64Array, e2: Float64Array, top: number): void {
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    let bottom = top;
+    while (bottom < d.length - 1 && e2[bottom] > Number.EPSILON ** 2 * Math.abs(d[bottom] * d[bottom + 1])) bottom++;
+    if (bottom === top) return;
+
+    const halfGap = (d[top + 1] - d[top]) / 2;
+    const shift = d[top] - e2[top] / (halfGap + (halfGap < 0 ? -1 : 1) * Math.sqrt(halfGap * halfGap + e2[top]));
+    let cos2 = 1;
+    let sin2 = 0;
+    let gamma = d[bottom] - shift;
+    let p = gamma * gamma;
+    for (let i = bottom - 1; i >= top; i--) {
+      const coupling = e2[i];
+      const r = p + coupling;
+      e2[i + 1] = sin2 * r;
+      const lastCos2 = cos2;
+      const lastGamma = gamma;
+      // r / p is 1 / cos², but need not wait for cos²: the divisions' latency is what this loop costs.
+      const secant2 = r / p;
+      cos2 = p / r;
+      sin2 = coupling / r;
+      gamma = cos2 * (d[i] - shift) - sin2 * lastGamma;
+      d[i + 1] = lastGamma + (d[i] - gamma);
+      p = secant2 < Infinity ? gamma * gamma * secant2 : lastCos2 * coupling;
+    }
+    e2[top] = sin2 * p;
+    d[top] = shift + gamma;
+  }
+  throw new RangeError('The eigenvalues did not converge.');
+}

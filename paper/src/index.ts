@@ -1,1 +1,1 @@
-export {};
+export { type MissingCost, missingCost, scoreMissing } from './score-missing.js';

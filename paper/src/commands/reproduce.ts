@@ -1,0 +1,24 @@
+import { DEFAULT_QUESTIONS, MAX_QUESTIONS } from '@hallumetry/dataset';
+import { Command } from 'commander';
+import { makeRunFigures } from '../destination.js';
+import { reproduce, type ReproduceOptions } from '../reproduce.js';
+import { parseShard } from '../shards.js';
+import { runCommand } from './run-command.js';
+import { deviceOption, forceOption, noFiguresOption, outOption, wholeNumber } from './run-options.js';
+
+await runCommand(
+  new Command('nx run paper:reproduce')
+    .description('Scores the study from weights, stores the run, and makes its tables and figures.')
+    .option('--model <id or folder>', 'the checkpoint (default: SmolLM2-1.7B-Instruct)')
+    .option('--questions <count>', `for each domain, at most ${MAX_QUESTIONS}`, wholeNumber, DEFAULT_QUESTIONS)
+    .addOption(deviceOption)
+    .option('--shard <index/count>', 'score one part, such as 3/16, for paper:merge to join', parseShard)
+    .addOption(outOption)
+    .addOption(forceOption)
+    .option('--no-cache', 'neither read nor write the resume cache')
+    .addOption(noFiguresOption)
+    .action(async (options: ReproduceOptions & { figures: boolean }) => {
+      const run = await reproduce(options);
+      if (options.figures && !options.shard) await makeRunFigures(run, options);
+    }),
+);

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { copyFile, mkdir, mkdtemp, rmdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { holdsRun, readRun, type Run, RUNS_FOLDER, strayTable } from '@hallumetry/study';
+
+export interface DestinationOptions {
+  /** The run's folder. Default: data/runs/<name>. */
+  out?: string;
+  /** Replace what the folder holds. */
+  force?: boolean;
+}
+
+const MAIN_TABLE = 'auroc.csv';
+export const REPLACE_HINT = 'Pass --out with another folder, or --force to replace it.';
+
+export function runFolder(name: string, { out }: DestinationOptions): string {
+  return out === undefined ? join(RUNS_FOLDER, name) : resolve(out);
+}
+
+/** The run that a folder holds already, if any. Throws where saving one there would destroy other files. */
+export async function existingRun(folder: string): Promise<Run | undefined> {
+  if (holdsRun(folder)) return readRun(folder);
+  const stray = strayTable(folder) ?? [join(folder, MAIN_TABLE)].find(existsSync);
+  if (stray) throw new Error(`${stray} belongs to no run, and would be overwritten. ${REPLACE_HINT}`);
+  return undefined;
+}
+
+/** Finds out now, not after an hour of scoring. */
+export async function checkWritable(folder: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    await rmdir(await mkdtemp(join(folder, '.writable-')));
+  } catch (error) {
+    throw new Error(`Cannot write in ${folder} (${(error as NodeJS.ErrnoException).code}). Choose another with --out.`);
+  }
+}
+
+/** With `out`, the figures of that run alone, beside it; without, the checkout's figures of all stored runs. */
+export async function makeRunFigures({ name }: Run, { out }: DestinationOptions): Promise<void> {
+  const { makeFigures } = await import('./figures.js');
+  const onExecuted = (notebook: string): void => console.error(`Executed ${notebook}`);
+  if (out === undefined) {
+    await makeFigures({ onExecuted });
+    console.error(`The table is figures/${name}/${MAIN_TABLE}, and the rest is listed in figures/.`);
+  } else {
+    await makeFigures({ runs: [out], out, onExecuted });
+    await copyFile(join(out, 'figures', name, MAIN_TABLE), join(out, MAIN_TABLE));
+    console.error(`The table is ${join(out, MAIN_TABLE)}, and the rest is in ${join(out, 'figures')}.`);
+  }
+}

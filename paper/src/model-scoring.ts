@@ -1,0 +1,83 @@
+import type { Progress, Scorer, ScorerOptions } from '@hallumetry/scoring';
+import type { Manifest, Pair, PairScores, Run, ScoredPair } from '@hallumetry/study';
+
+export interface RunModelOptions {
+  /** Where the run's checkpoint is. Default: on the hub, at the run's revision. */
+  model?: string;
+  device?: string;
+}
+
+/** Imported late, so that figures can be made where ONNX Runtime does not load. */
+export const importScoring = (): Promise<typeof import('@hallumetry/scoring')> => import('@hallumetry/scoring');
+
+/** Opens a model, downloading it if need be, for as long as `use` takes. */
+export async function withScorer<T>(options: ScorerOptions, use: (scorer: Scorer) => Promise<T>): Promise<T> {
+  const { openScorer, progressLine } = await importScoring();
+  const line = progressLine('Downloading');
+  const scorer = await openScorer({ onDownload: line.update, ...options }).finally(line.end);
+  try {
+    return await use(scorer);
+  } finally {
+    await scorer.close();
+  }
+}
+
+export async function describeModel({ model }: Scorer): Promise<Manifest['model']> {
+  const { id, revision, parameters, layers } = model;
+  return { id, revision, parameters, layers, digests: await model.digests() };
+}
+
+/** The parts of two checkpoints, such as `weights`, that are not the same. */
+export function differingParts(one: Manifest['model'], other: Manifest['model']): string[] {
+  const parts = Object.keys(one.digests) as (keyof Manifest['model']['digests'])[];
+  return parts.filter((part) => one.digests[part] !== other.digests[part]);
+}
+
+/** As `withScorer`, with the very checkpoint that made a run. */
+export async function withRunScorer<T>(
+  { name, manifest }: Run,
+  options: RunModelOptions & { cache?: boolean },
+  use: (scorer: Scorer) => Promise<T>,
+): Promise<T> {
+  const { id, revision } = manifest.model;
+  if (options.model === undefined && revision === null) {
+    throw new Error(`The run ${name} was made from a folder named ${id}. Give its path with --model, or as { model }.`);
+  }
+  const model = options.model ?? `${id}@${revision}`;
+  return withScorer({ ...options, model }, async (scorer) => {
+    const parts = differingParts(manifest.model, await describeModel(scorer));
+    if (parts.length === 0) return use(scorer);
+    throw new Error(
+      `${model} differs in its ${parts.join(', ')} from the ${id} that made the run ${name}. Use that one.`,
+    );
+  });
+}
+
+/** Scores every pair or throws. Progress goes to standard error unless `onProgress` takes it. */
+export async function scorePairs(
+  scorer: Scorer,
+  pairs: readonly Pair[],
+  onProgress?: (progress: Progress) => void,
+): Promise<{ rows: ScoredPair[]; time: Manifest['time'] }> {
+  const line = (await importScoring()).progressLine('Scoring');
+  let latest: Progress = { done: 0, cached: 0, total: 0 };
+  const began = performance.now();
+  const results = await scorer
+    .score(pairs, { onProgress: (progress) => (onProgress ?? line.update)((latest = progress)) })
+    .finally(line.end);
+  const seconds = Math.round((performance.now() - began) / 100) / 10;
+
+  const rows = results.map((result, index): ScoredPair => {
+    const { prompt, response } = pairs[index];
+    if ('error' in result) throw new Error(`${scorer.model.id} cannot score "${response}": ${result.error}`);
+    const { tokens, hs, me, as, nll } = result as PairScores;
+    // Rounded as a stored run is, so that new scores and stored ones compare alike.
+    const rounded = {
+      hs: hs.map((value) => value && Math.fround(value)),
+      me: me.map(Math.fround),
+      as: as.map(Math.fround),
+    };
+    return { prompt, response, tokens, ...rounded, nll };
+  });
+  return { rows, time: { seconds, computedTokens: latest.total - latest.cached, reusedTokens: latest.cached } };
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_QUESTIONS, examples, SEED } from '@hallumetry/dataset';
+import { STANDARD_OFFSETS } from '@hallumetry/normalization';
+import {
+  createRun,
+  type Manifest,
+  type Run,
+  RUN_FORMAT,
+  runName,
+  saveRun,
+  STORED_RADIUS,
+  studyPairs,
+} from '@hallumetry/study';
+import { checkWritable, type DestinationOptions, existingRun, REPLACE_HINT, runFolder } from './destination.js';
+import { describeModel, differingParts, importScoring, scorePairs, withScorer } from './model-scoring.js';
+import { type Shard, shardExamples, shardFolder } from './shards.js';
+
+export interface ReproduceOptions extends DestinationOptions {
+  model?: string;
+  /** For each domain. */
+  questions?: number;
+  device?: string;
+  cache?: boolean;
+  shard?: Shard;
+}
+
+/** Scores the study from weights and stores the run. A folder that holds this very run already keeps it. */
+export async function reproduce(options: ReproduceOptions): Promise<Run> {
+  const { questions = DEFAULT_QUESTIONS, device, cache, shard, force } = options;
+  const model = options.model ?? (await importScoring()).DEFAULT_MODEL;
+  const name = runName(existsSync(model) ? resolve(model) : model.split('@')[0]);
+  const folder = shard ? shardFolder(runFolder(name, options), shard) : runFolder(name, options);
+  const chosen = shard ? shardExamples(examples(questions), shard) : examples(questions);
+  const protocol: Manifest['protocol'] = {
+    questions,
+    seed: SEED,
+    span: 'all',
+    offsets: [...STANDARD_OFFSETS],
+    radius: STORED_RADIUS,
+  };
+
+  const stored = force ? undefined : await existingRun(folder);
+  if (stored) {
+    const { manifest } = stored;
+    const sameStudy = isDeepStrictEqual([manifest.name, manifest.protocol, stored.examples], [name, protocol, chosen]);
+    if (!sameStudy || !(await isModel(manifest.model, model, device))) {
+      const held = `${manifest.model.id}, ${manifest.protocol.questions} questions a domain`;
+      throw new Error(`${folder} holds a run of another checkpoint or other questions (${held}). ${REPLACE_HINT}`);
+    }
+    console.error(`${folder} holds this run already, so nothing is scored. Pass --force to replace it.`);
+    return stored;
+  }
+
+  await checkWritable(folder);
+  return withScorer({ model, device, cache }, async (scorer) => {
+    const pairs = studyPairs(chosen);
+    const summary = await describeModel(scorer);
+    console.error(`Scoring ${pairs.length.toLocaleString('en-US')} pairs with ${summary.id} on ${scorer.device}.`);
+    const { rows, time } = await scorePairs(scorer, pairs);
+    const manifest: Manifest = {
+      format: RUN_FORMAT,
+      name,
+      model: summary,
+      protocol,
+      shard,
+      device: scorer.device,
+      hardware: `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores`,
+      time,
+      pairs: rows.length,
+    };
+    const run = createRun(manifest, chosen, rows);
+    await saveRun(run, folder);
+    console.error(`Stored the run in ${folder}.`);
+    return run;
+  });
+}
+
+/** A hub model is known by its id, which saves downloading it; any other only by its contents. */
+async function isModel(stored: Manifest['model'], model: string, device?: string): Promise<boolean> {
+  if (stored.revision !== null && [stored.id, `${stored.id}@${stored.revision}`].includes(model)) return true;
+  return differingParts(stored, await withScorer({ model, device }, describeModel)).length === 0;
+}

@@ -1,0 +1,45 @@
+import type { Progress } from '@hallumetry/scoring';
+import { createRun, distinctPairs, type Pair, type Run } from '@hallumetry/study';
+import { type RunModelOptions, scorePairs, withRunScorer } from './model-scoring.js';
+
+export interface MissingCost {
+  /** How many distinct pairs the run lacks. */
+  pairs: number;
+  /** A rough guide, at the run's own time for a pair; null if all of the run came from the cache. */
+  seconds: number | null;
+  /** The same in a sentence. */
+  summary: string;
+}
+
+function missingPairs(run: Run, pairs: readonly Pair[]): Pair[] {
+  return distinctPairs(pairs).filter((pair) => !run.has(pair));
+}
+
+/** What `scoreMissing` would cost. Needs no model. */
+export function missingCost(run: Run, pairs: readonly Pair[]): MissingCost {
+  const count = missingPairs(run, pairs).length;
+  if (count === 0) return { pairs: 0, seconds: 0, summary: `${run.name} has every pair, so no model is needed.` };
+
+  const { model, device, hardware, time, pairs: stored } = run.manifest;
+  const tokens = ((time.computedTokens + time.reusedTokens) * count) / stored;
+  const seconds = time.computedTokens > 0 ? (tokens * time.seconds) / time.computedTokens : null;
+  const pace =
+    seconds === null ? '' : ` and about ${Math.max(1, Math.round(seconds / 60))} min on ${device} (${hardware})`;
+  const summary = `${run.name} lacks ${count.toLocaleString('en-US')} of these pairs. Scoring them needs ${model.id}${pace}.`;
+  return { pairs: count, seconds, summary };
+}
+
+/**
+ * A run that also has these pairs. Only those that `run` lacks are scored, with its checkpoint. The stored run is
+ * left as it is; the resume cache keeps the new scores for the next call.
+ */
+export async function scoreMissing(
+  run: Run,
+  pairs: readonly Pair[],
+  { onProgress, ...options }: RunModelOptions & { onProgress?: (progress: Progress) => void } = {},
+): Promise<Run> {
+  const missing = missingPairs(run, pairs);
+  if (missing.length === 0) return run;
+  const { rows } = await withRunScorer(run, options, (scorer) => scorePairs(scorer, missing, onProgress));
+  return createRun(run.manifest, run.examples, [...run.rows, ...rows]);
+}

@@ -1,2 +1,3 @@
 export { type Distribution, offsets, standard, STANDARD_OFFSETS } from './distributions.js';
 export { zScore } from './z-score.js';
+export { type Neighbours, perturbText } from './perturb-text.js';

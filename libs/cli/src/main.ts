@@ -1,0 +1,53 @@
+import { OptionError } from '@hallumetry/scoring';
+import { Command, CommanderError } from 'commander';
+import { examples } from './commands/flags.js';
+import { addScore } from './commands/score.js';
+import { tell } from './terminal/messages.js';
+import { UsageError } from './usage-error.js';
+
+/** What a shell reports for a process that a signal ended. */
+const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+/** Runs the command line in this process, and sets its exit status. */
+export async function main(version: string): Promise<void> {
+  const interrupt = new AbortController();
+  for (const [name, status] of Object.entries(SIGNAL_STATUS)) {
+    process.on(name, () => {
+      process.exitCode = status;
+      interrupt.abort();
+    });
+  }
+  // A reader that has seen enough, as `head` does, closes the pipe.
+  process.stdout.on('error', () => {});
+  process.stderr.on('error', () => {});
+
+  const program = new Command('hallumetry')
+    .description("Scores a model's answers for hallucination, from its hidden states and attention.")
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help for the flags and examples.')
+    .addHelpText(
+      'after',
+      examples(
+        'hallumetry score labelled.csv --normalize --out scores.csv',
+        'hallumetry calibrate scores.csv --label wrong --out detector.json',
+        'hallumetry score new.csv --detector detector.json --out flags.csv',
+      ),
+    );
+  for (const add of [addScore]) add(program, interrupt.signal);
+
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (interrupt.signal.aborted) tell('Stopped. Unless --no-cache was given, the same command resumes from here.');
+    else process.exitCode = report(error as NodeJS.ErrnoException);
+  }
+}
+
+/** Says what went wrong, with no stack, and gives the exit status. */
+function report(error: NodeJS.ErrnoException): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error.code === 'EPIPE') return 0;
+  tell(error.message);
+  return error instanceof UsageError || error instanceof OptionError ? 2 : 1;
+}

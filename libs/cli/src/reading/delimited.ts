@@ -1,0 +1,93 @@
+import { pipeline } from 'node:stream';
+import { CsvError, parse } from 'csv-parse';
+import { MAX_ROW_LENGTH } from '../limits.js';
+import { unguard } from '../writing/formula-guard.js';
+import type { Columns, Entry } from './entry.js';
+import { findHeader, type Header } from './header.js';
+import { displayName, peek, rowTooLong } from './text.js';
+
+const LINE_END = /\r\n?|\n/;
+const HEAD_LENGTH = 60_000;
+
+/** The rows of CSV or TSV, whatever its delimiter. Every value is text; rows with no value are passed over. */
+export async function* readDelimited(
+  text: AsyncGenerator<string>,
+  file: string,
+  columns: Columns,
+): AsyncGenerator<Entry> {
+  const [head, whole] = await peek(text, ({ length }) => length >= HEAD_LENGTH);
+  if (head.includes('\0')) {
+    throw new Error(
+      `${displayName(file)} is not plain text. Save it as UTF-8 CSV, or pass --encoding utf-16le if it is that.`,
+    );
+  }
+  const header = findHeader(head, columns.expected);
+  if (!header) return;
+  const names = header.cells;
+  const repeated = names.find((name, i) => name !== '' && names.indexOf(name) < i);
+  if (repeated) throw new Error(`${displayName(file)} has two columns named "${repeated}". Rename one.`);
+  columns.check(names.filter((name) => name !== ''));
+
+  const parser = parse({
+    delimiter: header.delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    trim: header.padded,
+    raw: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    max_record_size: MAX_ROW_LENGTH,
+  });
+  const records: AsyncIterable<{ record: string[]; raw: string }> = parser;
+  pipeline(below(whole, header), parser, () => {});
+  let line = header.offset + 2;
+  try {
+    for await (const { record, raw } of records) {
+      if (record.some((cell) => cell.trim() !== '')) yield toRow(record, raw, header, `line ${line}`);
+      line += record.join().split(LINE_END).length;
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const place = `row ${Number(error.records) + 1} below the header`;
+    if (error.code === 'CSV_MAX_RECORD_SIZE') throw rowTooLong(file, place);
+    throw new Error(`${displayName(file)}: ${place} has a quote that is not closed properly. ${QUOTING}`);
+  }
+}
+
+const QUOTING = 'Put the cell in quotes, and double each quote inside it.';
+
+/** The text after the header's line, which lies in the first piece. */
+async function* below(text: AsyncIterable<string>, { offset }: Header): AsyncGenerator<string> {
+  let top: RegExp | undefined = new RegExp(`^(?:[^\\r\\n]*(?:${LINE_END.source}|$)){${offset + 1}}`);
+  for await (const piece of text) {
+    yield top ? piece.replace(top, '') : piece;
+    top = undefined;
+  }
+}
+
+function toRow(cells: string[], raw: string, { cells: names, delimiter }: Header, place: string): Entry {
+  const isOurs = names.includes('scored_with');
+  const named = cells
+    .map((cell, i) => [names[i] || `column_${i + 1}`, isOurs ? unguard(cell) : cell])
+    .filter(([, cell], i) => names[i] || cell !== '');
+  const entry = { row: Object.fromEntries(named), place, spreadsheet: true };
+  const width = names.findLastIndex((name) => name !== '') + 1;
+
+  if (cells.some((cell) => isMisquoted(cell, raw, delimiter))) {
+    return { ...entry, error: `has a quote that is not closed properly. ${QUOTING}` };
+  }
+  if (cells.slice(names.length).some((cell) => cell.trim() !== '')) {
+    return {
+      ...entry,
+      error: `has ${cells.length} cells under a header of ${names.length}. Put each cell that holds a delimiter in quotes.`,
+    };
+  }
+  return cells.length < width
+    ? { ...entry, warning: `has only ${cells.length} of the header's ${width} cells.` }
+    : entry;
+}
+
+/** Whether a cell opened with a quote and then broke the rules. Plain TSV has no quoting, so there it may. */
+function isMisquoted(cell: string, raw: string, delimiter: string): boolean {
+  if (!cell.startsWith('"') || raw.includes(`"${cell.replaceAll('"', '""')}"`)) return false;
+  return delimiter !== '\t' || /[\t\r\n]/.test(cell) || !raw.includes(cell);
+}

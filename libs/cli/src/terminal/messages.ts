@@ -1,0 +1,8 @@
+/** Tells the user something on standard error. A message may quote a file, so its control characters are dropped. */
+export function tell(message: string): void {
+  process.stderr.write(`${message.replace(/[^\P{Cc}\n]/gu, '\ufffd')}\n`);
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+}

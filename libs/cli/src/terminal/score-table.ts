@@ -1,0 +1,58 @@
+import { mean } from 'd3-array';
+import { pairOf } from '../rows/pair.js';
+import type { FieldOptions, ScoredRow } from '../types.js';
+import { decimal, fit, printable } from './text.js';
+
+const NUMBER_WIDTH = 8;
+
+/** Prints scored rows as they come. A score that has layers is shown as its mean over them. */
+export async function printScoreTable(rows: AsyncIterable<ScoredRow>, fields: FieldOptions): Promise<void> {
+  let number = 0;
+  let layers: string | undefined;
+  for await (const row of rows) {
+    const names = ['tokens', ...row.scored_with.fields];
+    const widths = names.map((name) =>
+      Math.max(name.length, name === 'tokens' || name === 'flag' ? 0 : NUMBER_WIDTH - 1),
+    );
+    const room = widths.reduce((left, width) => left - width - 1, (process.stdout.columns || 100) - 6);
+    const line = (first: string, text: string, cells: string[]): string =>
+      [
+        first.padStart(4),
+        fit(text, Math.min(Math.max(room, 10), 60)),
+        ...cells.map((cell, at) => cell.padStart(widths[at])),
+      ].join(' ');
+
+    if (number++ === 0) console.log(line('row', 'response', names));
+    if (row.error) {
+      console.log(`${String(number).padStart(4)} error: ${printable(row.error)}`);
+      continue;
+    }
+    console.log(
+      line(
+        String(number),
+        responseOf(row, fields),
+        names.map((name) => cellOf(name, row[name])),
+      ),
+    );
+    if (row.warning) console.log(`     warning: ${printable(row.warning)}`);
+    if (names.some((name) => Array.isArray(row[name]))) layers = row.scored_with.layers;
+  }
+  if (layers && /[,-]/.test(layers))
+    console.log(`\nScores are means over layers ${layers}. For each layer, pipe the output or pass --out.`);
+}
+
+function responseOf(row: ScoredRow, fields: FieldOptions): string {
+  try {
+    return pairOf(row, fields).response;
+  } catch {
+    // Its field had the name of a score and was renamed.
+    return '';
+  }
+}
+
+function cellOf(name: string, value: unknown): string {
+  if (name === 'tokens') return String(value);
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  const values = [value].flat() as (number | null)[];
+  return decimal(values.includes(null) ? null : mean(values), name === 'nll' || name.endsWith('_norm') ? 2 : 3);
+}

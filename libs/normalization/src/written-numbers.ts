@@ -1,0 +1,97 @@
+/** A number as it stands in a text, with what it takes to write another one the same way. */
+export interface WrittenNumber {
+  /** Its place in the text, sign and currency symbol included. */
+  start: number;
+  end: number;
+  /** The value is `units` / 10^`decimals`, exactly. */
+  units: bigint;
+  decimals: number;
+  style: Style;
+}
+
+interface Style {
+  /** Whether a minus sign would read as one here. It would not in `3-0` or `10:00`. */
+  signable: boolean;
+  plus: string;
+  minus: string;
+  /** A currency symbol that the sign comes before, as in `-$5`. */
+  currency: string;
+  /** The fewest whole digits: 2 for `07`, 0 for `.5`. */
+  width: number;
+  /** Between groups of digits, or empty. */
+  separator: string;
+  /** The digits in each group but the last: 3, or 2 as in `1,00,000`. */
+  groupSize: number;
+  point: string;
+}
+
+const DIGITS = new RegExp(
+  [
+    /(?<!\d[.,])[1-9]\d{0,2}(?<separator>[,'’\u00a0\u2009\u202f])(?:\d{2}\k<separator>){0,9}(?:\d{3}\k<separator>){0,99}\d{3}(?:\.\d+|(?<!,\d{3}),\d+)?(?!,?\d)/,
+    // Dots group digits only where they cannot be a decimal point: 1.234,50 or 1.000.000.
+    /(?<!\d[.,])(?<dotted>[1-9]\d{0,2}(?:(?:\.\d{3}){1,99},\d+|(?:\.\d{3}){2,99}))(?!\.?\d)/,
+    // Not a part of 1.2.3 or 15.01.2024.
+    /(?<!\d\.)\d+\.\d+(?!\.?\d)/,
+    /(?<=^|[\s(=\p{Sc}−-])\.\d+(?!\.?\d)/u,
+    /\d+/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
+
+/** A dash after these joins two things, as in `1939-45`, `5 -3` or `COVID-19`. */
+const JOINED = /(?:[\p{Lu}\p{Ll}\d)\]%°−-]|\d[ :/.,])$/u;
+
+/** Every number in a text, in order. */
+export function findNumbers(text: string): WrittenNumber[] {
+  return Array.from(text.matchAll(DIGITS), (match) => {
+    const before = text.slice(Math.max(0, match.index - 4), match.index);
+    const [prefix, sign = '', currency = ''] = /([-−+])?(\p{Sc})?$/u.exec(before)!;
+    const signable = !JOINED.test(before.slice(0, before.length - prefix.length));
+    const signed = signable && sign !== '';
+
+    const separator = match.groups!.dotted ? '.' : (match.groups!.separator ?? '');
+    const point = separator === '.' || (separator !== ',' && match[0].includes(',')) ? ',' : '.';
+    const [grouped, fraction = ''] = match[0].split(point);
+    const groups = separator ? grouped.split(separator) : [grouped];
+    const whole = groups.join('');
+    const magnitude = BigInt(whole + fraction);
+    return {
+      start: match.index - (signable ? prefix.length : 0),
+      end: match.index + match[0].length,
+      units: signed && sign !== '+' ? -magnitude : magnitude,
+      decimals: fraction.length,
+      style: {
+        signable,
+        plus: signed && sign === '+' ? '+' : '',
+        minus: signed && sign === '−' ? '−' : '-',
+        currency: signable ? currency : '',
+        width: whole.startsWith('0') || whole === '' ? whole.length : 1,
+        separator,
+        groupSize: groups.length > 2 ? groups[1].length : 3,
+        point,
+      },
+    };
+  });
+}
+
+/** Whether two numbers have one value, however each is written. */
+export function sameValue(a: WrittenNumber, b: WrittenNumber): boolean {
+  return a.units * 10n ** BigInt(b.decimals) === b.units * 10n ** BigInt(a.decimals);
+}
+
+/** The number plus a step of at most six decimals, written the same way. Null if it needs a sign that cannot stand there. */
+export function writeMoved(number: WrittenNumber, step: number): string | null {
+  const [stepWhole, stepFraction] = step.toFixed(6).replace(/0+$/, '').split('.');
+  const decimals = Math.max(number.decimals, stepFraction.length);
+  const units =
+    number.units * 10n ** BigInt(decimals - number.decimals) + BigInt(stepWhole + stepFraction.padEnd(decimals, '0'));
+  const { signable, plus, minus, currency, width, separator, groupSize, point } = number.style;
+  if (units < 0n && !signable) return null;
+
+  const digits = String(units < 0n ? -units : units).padStart(decimals + width, '0');
+  const whole = digits.slice(0, digits.length - decimals);
+  const grouped = separator ? whole.replace(new RegExp(`\\B(?=(\\d{${groupSize}})*\\d{3}$)`, 'g'), separator) : whole;
+  return (units < 0n ? minus : plus) + currency + grouped + (decimals > 0 ? point + digits.slice(-decimals) : '');
+}

@@ -1,4 +1,5 @@
-import type { Architecture, Pair, Sequence, Tokenizer } from '@hallumetry/internals';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Architecture, Pair, Prompt, Sequence, Tokenizer } from '@hallumetry/internals';
 import type { Failure } from './types.js';
 
 /** The longest sequence that is scored, whatever the model's context. */
@@ -7,10 +8,46 @@ export const MAX_TOKENS = 16_384;
 /** Past this a pair is refused without waiting for the tokenizer. Prose reaches `MAX_TOKENS` at a third of it. */
 export const MAX_CHARACTERS = 250_000;
 
+const ITEMS_BETWEEN_PAUSES = 256;
+
+/** Encodes a long list without keeping the event loop from timers and signals. */
+export async function encodeAll<Item>(
+  items: readonly Item[],
+  encode: (item: Item) => Sequence | Failure,
+  signal?: AbortSignal,
+): Promise<(Sequence | Failure)[]> {
+  const encoded: (Sequence | Failure)[] = [];
+  for (const item of items) {
+    encoded.push(encode(item));
+    if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();
+    signal?.throwIfAborted();
+  }
+  return encoded;
+}
+
 /** The pair's tokens, or why it cannot be scored. */
 export function encodePair(pair: Pair, tokenizer: Tokenizer, model: Architecture): Sequence | Failure {
-  const { prompt, response } = pair;
-  if (!response?.trim()) return { error: 'The response is empty. Give the answer that is to be scored.' };
+  if (!pair.response?.trim()) return { error: 'The response is empty. Give the answer that is to be scored.' };
+  const sequence = withinLimits(pair, model, () => tokenizer.encode(pair));
+  if ('ids' in sequence && (sequence.responseStart < 1 || sequence.responseStart >= sequence.ids.length)) {
+    return { error: "The model's chat template does not put the response after the prompt. Use another template." };
+  }
+  return sequence;
+}
+
+/** The prompt's tokens, or why it cannot be answered. */
+export function encodePrompt(prompt: Prompt, tokenizer: Tokenizer, model: Architecture): Sequence | Failure {
+  return withinLimits(prompt, model, () => {
+    const ids = tokenizer.encodePrompt(prompt);
+    return { ids, responseStart: ids.length };
+  });
+}
+
+function withinLimits(
+  { prompt, response = '' }: Prompt & { response?: string },
+  { context, vocabulary }: Architecture,
+  encode: () => Sequence,
+): Sequence | Failure {
   const turns = typeof prompt === 'string' ? [prompt] : prompt.map(({ content }) => content);
   const characters = turns.reduce((total, turn) => total + turn.length, response.length);
   if (characters > MAX_CHARACTERS) {
@@ -19,19 +56,16 @@ export function encodePair(pair: Pair, tokenizer: Tokenizer, model: Architecture
 
   let sequence: Sequence;
   try {
-    sequence = tokenizer.encode(pair);
+    sequence = encode();
   } catch (error) {
     return { error: (error as Error).message };
   }
-  const { ids, responseStart } = sequence;
-  if (ids.length > Math.min(model.context, MAX_TOKENS)) {
-    const limit = model.context < MAX_TOKENS ? `the model's context of ${model.context}` : `the limit of ${MAX_TOKENS}`;
+  const { ids } = sequence;
+  if (ids.length > Math.min(context, MAX_TOKENS)) {
+    const limit = context < MAX_TOKENS ? `the model's context of ${context}` : `the limit of ${MAX_TOKENS}`;
     return { error: `The pair has ${ids.length} tokens, past ${limit}. Shorten it.` };
   }
-  if (responseStart < 1 || responseStart >= ids.length) {
-    return { error: "The model's chat template does not put the response after the prompt. Use another template." };
-  }
-  const unknown = ids.find((id) => id >= model.vocabulary);
+  const unknown = ids.find((id) => id >= vocabulary);
   if (unknown !== undefined) {
     return { error: `The model has no embedding for token ${unknown}. Use the tokenizer that came with its weights.` };
   }

@@ -1,4 +1,4 @@
-export type { Digests, DownloadProgress, Message, Pair } from '@hallumetry/internals';
+export type { Digests, DownloadProgress, Message, Pair, Prompt } from '@hallumetry/internals';
 export * from './types.js';
 export { formatDuration, type ProgressLine, progressLine } from './progress-line.js';
 export { DEFAULT_MODEL, DEVICES } from '@hallumetry/internals';

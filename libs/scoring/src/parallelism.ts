@@ -1,5 +1,5 @@
-import { availableParallelism } from 'node:os';
-import type { Device } from '@hallumetry/internals';
+import { availableParallelism, totalmem } from 'node:os';
+import type { Architecture, Device } from '@hallumetry/internals';
 
 export interface Parallelism {
   workers: number;
@@ -20,4 +20,14 @@ export function planParallelism(device: Device, blockBytes: number, cores = avai
   const affordable = Math.max(1, Math.floor(MEMORY_FOR_WORKERS / (blockBytes + WORKER_OVERHEAD)));
   const threads = Math.ceil(cores / affordable);
   return { workers: Math.floor(cores / threads), threads, chunkNodes: 2048 };
+}
+
+// Reached only if every answer runs to its limit.
+const SHARE_OF_MEMORY_FOR_KEYS = 0.7;
+
+/** How many nodes' keys and values a worker may keep while it generates. */
+export function nodesInMemory({ layers, keyValueHeads, headWidth }: Architecture, workers: number): number {
+  const nodeBytes = 2 * layers.length * keyValueHeads * headWidth * Float32Array.BYTES_PER_ELEMENT;
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.min(32_768, (SHARE_OF_MEMORY_FOR_KEYS * memory) / workers / nodeBytes);
 }

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   DEFAULT_MODEL,
   countElements,
@@ -6,17 +5,15 @@ import {
   lengthThreshold,
   locateWeights,
   openCheckpoint,
-  type Sequence,
 } from '@hallumetry/internals';
 import { openCache } from './cache.js';
-import { encodePair } from './encode.js';
-import { planParallelism } from './parallelism.js';
+import { encodeAll, encodePair, encodePrompt } from './encode.js';
+import { nodesInMemory, planParallelism } from './parallelism.js';
 import { createPool } from './pool.js';
-import { scoreSequences } from './score-sequences.js';
+import { runChunks, type ChunkWork } from './run-chunks.js';
 import { checkOptions, resolveDevice, resolveSettings } from './settings.js';
-import type { Failure, Scorer, ScorerOptions, Scores } from './types.js';
-
-const PAIRS_BETWEEN_PAUSES = 256;
+import type { Scorer, ScorerOptions, Scores } from './types.js';
+import type { Answer } from './worker/generate-chunk.js';
 
 /** Downloads the model if need be, checks it, and starts the workers that run it. */
 export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
@@ -34,8 +31,9 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
 
   try {
     const tokenizer = await checkpoint.loadTokenizer();
-    const cache =
-      options.cache === false ? undefined : openCache<Scores>({ ...(await checkpoint.digests()), ...settings, device });
+    const identity = options.cache === false ? undefined : { ...(await checkpoint.digests()), device };
+    const statesBeforeLast = options.states ? tokenizer.closing().length : undefined;
+    const cache = identity && openCache<Scores>({ ...identity, ...settings, statesBeforeLast });
 
     return {
       model: {
@@ -47,16 +45,27 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
       },
       device,
       ...settings,
+      get readsTools() {
+        return tokenizer.readsTools();
+      },
       async score(pairs, scoreOptions = {}) {
-        const encoded: (Sequence | Failure)[] = [];
-        for (const pair of pairs) {
-          encoded.push(encodePair(pair, tokenizer, model));
-          if (encoded.length % PAIRS_BETWEEN_PAUSES === 0) await nextTurn();
-          scoreOptions.signal?.throwIfAborted();
-        }
-        const sequences = encoded.filter((each) => 'ids' in each);
-        const scores = (await scoreSequences(sequences, { pool, plan, cache }, scoreOptions)).values();
-        return encoded.map((each) => ('ids' in each ? scores.next().value! : each));
+        const encoded = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model), scoreOptions.signal);
+        const run: ChunkWork<Scores>['run'] = (sequences, taskOptions) =>
+          pool.run('scoreChunk', { sequences, statesBeforeLast }, taskOptions);
+        return runChunks(encoded, { plan, cache, run }, scoreOptions);
+      },
+      async generate(prompts, { maxTokens, ...scoreOptions }) {
+        const encoded = await encodeAll(prompts, (each) => encodePrompt(each, tokenizer, model), scoreOptions.signal);
+        const { stopId } = tokenizer.closing();
+        const work: ChunkWork<Answer> = {
+          plan: { ...plan, chunkNodes: nodesInMemory(model, workers), growth: maxTokens },
+          cache: identity && openCache({ ...identity, maxTokens, stopId }),
+          run: (sequences, taskOptions) => pool.run('generateChunk', { sequences, maxTokens, stopId }, taskOptions),
+        };
+        const answers = await runChunks(encoded, work, scoreOptions);
+        return answers.map((answer) =>
+          'error' in answer ? answer : { ...answer, text: tokenizer.decode(answer.ids) },
+        );
       },
       async tokenShares(pair) {
         const sequence = encodePair(pair, tokenizer, model);

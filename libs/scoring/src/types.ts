@@ -1,4 +1,4 @@
-import type { CheckpointOptions, Digests, Pair } from '@hallumetry/internals';
+import type { CheckpointOptions, Digests, Pair, Prompt } from '@hallumetry/internals';
 
 export const STATISTICS = ['hs', 'me', 'as', 'nll'] as const;
 export type Statistic = (typeof STATISTICS)[number];
@@ -18,6 +18,8 @@ export interface Scores {
   as?: number[];
   /** The response's negative log-likelihood, in nats. */
   nll?: number;
+  /** The hidden state at the response's last token, if the scorer was opened with `states`. */
+  states?: Float32Array[];
   /** Why a value is null, and what to do about it. */
   warning?: string;
 }
@@ -38,6 +40,8 @@ export interface ScorerOptions extends CheckpointOptions {
   layers?: readonly number[];
   /** Default: every one. */
   statistics?: readonly Statistic[];
+  /** Whether scores come with hidden states, for probes. Default: false. */
+  states?: boolean;
   /** Whether finished chunks are kept on disk and reused. Default: true. */
   cache?: boolean;
 }
@@ -54,6 +58,15 @@ export interface Progress {
 export interface ScoreOptions {
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
+}
+
+/** A model's own answer. */
+export interface Generation {
+  /** Without the token that ends the turn. */
+  ids: number[];
+  text: string;
+  /** Whether the model ended its turn, rather than being cut off. */
+  finished: boolean;
 }
 
 /** Each token's share of one pair's scores. The shares of a statistic add up to it. */
@@ -88,6 +101,13 @@ export interface Scorer {
   statistics: readonly Statistic[];
   /** One result for each pair, in order. Pairs of one call share their prefixes, so pass thousands at a time. */
   score(pairs: readonly Pair[], options?: ScoreOptions): Promise<(Scores | Failure)[]>;
+  /** Whether the chat template shows the model a prompt's `tools`. */
+  readonly readsTools: boolean;
+  /** Answers each prompt greedily. Progress counts the prompts' tokens. */
+  generate(
+    prompts: readonly Prompt[],
+    options: ScoreOptions & { maxTokens: number },
+  ): Promise<(Generation | Failure)[]>;
   /** Throws if the pair cannot be scored. */
   tokenShares(pair: Pair): Promise<TokenShares>;
   close(): Promise<void>;

@@ -1,16 +1,25 @@
 import type { PreTrainedTokenizer } from '@huggingface/transformers';
 import { boundaryIds } from '../families/index.js';
-import type { Message, Tokenizer } from '../types.js';
+import type { Message, Prompt, Tokenizer } from '../types.js';
 import { readChatTemplate, type ChatTemplate } from './chat-template.js';
 import { readJson, TOKENIZER, type Source } from './files.js';
 
 /** A conversation as text: with its response, or else up to where the response would begin. */
-type Render = (turns: readonly Message[], response?: string) => string;
+type Render = (prompt: Prompt, response?: string) => string;
+
+const turnsOf = ({ prompt }: Prompt): readonly Message[] =>
+  typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt;
 
 function templated(tokenizer: PreTrainedTokenizer, template: ChatTemplate): Render {
-  return (turns, response) => {
+  return (prompt, response) => {
+    const turns = turnsOf(prompt);
     const messages = response === undefined ? [...turns] : [...turns, { role: 'assistant', content: response }];
-    const options = { ...template, tokenize: false, add_generation_prompt: response === undefined } as const;
+    const options = {
+      ...template,
+      tools: prompt.tools?.slice(),
+      tokenize: false,
+      add_generation_prompt: response === undefined,
+    } as const;
     try {
       return tokenizer.apply_chat_template(messages, options) as string;
     } catch (cause) {
@@ -23,8 +32,12 @@ function templated(tokenizer: PreTrainedTokenizer, template: ChatTemplate): Rend
 function plain(tokenizer: PreTrainedTokenizer, config: unknown): Render {
   const ids = boundaryIds(config);
   const [bos, eos] = [ids.bos, ids.eos].map((id) => (id === undefined ? '' : tokenizer._tokenizer.id_to_token(id)));
-  return (turns, response) =>
-    bos + turns.map(({ content }) => `${content}\n`).join('') + (response === undefined ? '' : response + eos);
+  return (prompt, response) =>
+    bos +
+    turnsOf(prompt)
+      .map(({ content }) => `${content}\n`)
+      .join('') +
+    (response === undefined ? '' : response + eos);
 }
 
 export async function loadTokenizer(source: Source, config: unknown): Promise<Tokenizer> {
@@ -39,17 +52,36 @@ export async function loadTokenizer(source: Source, config: unknown): Promise<To
   const render = template ? templated(tokenizer, template) : plain(tokenizer, config);
   const tokenize = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false });
 
+  const decode = (ids: readonly number[]): string =>
+    ids.length ? tokenizer.decode([...ids], { clean_up_tokenization_spaces: false }) : '';
+
   // A prompt's answers come one after another, so the last head is the only one worth keeping.
-  let head = { key: '', ids: [] as number[] };
+  let head = { key: '', ids: new Int32Array() };
+  function encodePrompt(prompt: Prompt): Int32Array {
+    const key = JSON.stringify([prompt.prompt, prompt.tools]);
+    if (key !== head.key) head = { key, ids: Int32Array.from(tokenize(render(prompt))) };
+    return head.ids;
+  }
+
   return {
-    encode({ prompt, response }) {
-      const turns = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt;
-      const key = JSON.stringify(turns);
-      if (key !== head.key) head = { key, ids: tokenize(render(turns)) };
-      const ids = Int32Array.from(tokenize(render(turns, response)));
-      const differs = head.ids.findIndex((id, index) => id !== ids[index]);
-      return { ids, responseStart: differs === -1 ? head.ids.length : differs };
+    encode(pair) {
+      const headIds = encodePrompt(pair);
+      const ids = Int32Array.from(tokenize(render(pair, pair.response)));
+      const differs = headIds.findIndex((id, index) => id !== ids[index]);
+      return { ids, responseStart: differs === -1 ? headIds.length : differs };
     },
-    pieces: (ids) => Array.from(ids, (id) => tokenizer.decode([id], { clean_up_tokenization_spaces: false })),
+    encodePrompt,
+    decode,
+    closing() {
+      const [one, other] = ['A', 'B'].map((response) => tokenize(render({ prompt: 'Q' }, response)));
+      const closing = one.slice(one.findLastIndex((id, index) => id !== other[index]) + 1);
+      return { length: closing.length, stopId: closing.find((id) => decode([id]).trim()) };
+    },
+    readsTools() {
+      const parameters = { type: 'object', properties: {}, required: [] };
+      const tools = [{ type: 'function', function: { name: 'noop', description: 'Does nothing.', parameters } }];
+      return render({ prompt: 'Q', tools }).includes('noop');
+    },
+    pieces: (ids) => Array.from(ids, (id) => decode([id])),
   };
 }

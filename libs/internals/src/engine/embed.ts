@@ -1,13 +1,13 @@
 import type { Architecture } from '../architecture.js';
 import { readElements } from './safetensors.js';
-import type { Tree } from './tree.js';
+import type { Nodes } from './tree.js';
 import type { Weights } from './weights.js';
 
 /** The first block's input [nodes, width], read from disk a row at a time. */
 export function embed(
   { width, embeddingScale }: Architecture,
   { embedding, positions }: Weights,
-  { ids, depth }: Pick<Tree, 'ids' | 'depth'>,
+  { ids, depth }: Nodes,
 ): Float32Array {
   const hidden = new Float32Array(ids.length * width);
   const position = new Float32Array(width);

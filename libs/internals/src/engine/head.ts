@@ -1,7 +1,7 @@
 import type { Architecture } from '../architecture.js';
 import { finalNorm } from './block.js';
 import { buildGraph, type Graph } from './graph.js';
-import { evenParts } from './pack.js';
+import { evenParts, type Range } from './pack.js';
 import { readElements } from './safetensors.js';
 import { createSession, rowsOf, type Placement } from './session.js';
 import { loadGroup, type Weights } from './weights.js';
@@ -14,8 +14,19 @@ export interface Prediction {
 
 export interface Head {
   /** ln p(token | node), for each prediction. */
-  logProbabilities(hidden: Float32Array, predictions: Prediction[], checkStop: () => void): Promise<Float64Array>;
+  logProbabilities(hidden: Float32Array, predictions: Prediction[], checkStop: () => void): Promise<number[]>;
+  /** The likeliest next token at each node; of several, the first. */
+  mostLikely(hidden: Float32Array, nodes: number[], checkStop: () => void): Promise<number[]>;
   release(): Promise<void>;
+}
+
+interface LogitTile {
+  rows: Range;
+  tokens: Range;
+  /** The number of tokens. */
+  size: number;
+  /** Runs `logitSummary`, picking logits by their index in [rows, tokens]. */
+  summary(picks: number[]): Promise<Record<string, Float32Array>>;
 }
 
 // The whole head of an 8B model is 2 GB in float32, so it is read this many tokens at a time.
@@ -29,53 +40,72 @@ export async function createHead(
 ): Promise<Head> {
   const { width, vocabulary } = model;
   const normalize = await createSession(finalNorm(model), placement);
-  const project = await createSession(sliceLogits(model), placement);
+  const summarize = await createSession(logitSummary(model), placement);
   const normWeights = loadGroup(weights.finalNorm);
   const slice = new Float32Array(SLICE * width);
+
+  /** Walks the logits of these nodes, a tile of them and a slice of the vocabulary at a time. */
+  async function* tiles(hidden: Float32Array, nodes: number[], checkStop: () => void): AsyncGenerator<LogitTile> {
+    const gathered = new Float32Array(nodes.length * width);
+    nodes.forEach((node, row) => gathered.set(hidden.subarray(node * width, (node + 1) * width), row * width));
+    const { output: normed } = await normalize.run({ ...normWeights, hidden: rowsOf(gathered, width) });
+    for (const tokens of evenParts({ start: 0, end: vocabulary }, SLICE)) {
+      const size = tokens.end - tokens.start;
+      readElements(weights.head, slice.subarray(0, size * width), tokens.start * width);
+      for (const rows of evenParts({ start: 0, end: nodes.length }, tileNodes)) {
+        checkStop();
+        const inputs = { hidden: rowsOf(normed, width, rows.start, rows.end), slice: rowsOf(slice, width, 0, size) };
+        // The closing 0 keeps the tensor from being empty, which not every provider accepts.
+        const summary: LogitTile['summary'] = (picks) =>
+          summarize.run({ ...inputs, picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] } });
+        yield { rows, tokens, size, summary };
+      }
+    }
+  }
 
   return {
     async logProbabilities(hidden, predictions, checkStop) {
       // Siblings share their parent's logits.
-      const rowOfNode = new Map([...new Set(predictions.map(({ node }) => node))].map((node, row) => [node, row]));
-      const gathered = new Float32Array(rowOfNode.size * width);
-      for (const [node, row] of rowOfNode) gathered.set(hidden.subarray(node * width, (node + 1) * width), row * width);
-      const { output: normed } = await normalize.run({ ...normWeights, hidden: rowsOf(gathered, width) });
-
-      const rows = predictions.map(({ node }) => rowOfNode.get(node)!);
-      const logits = new Float64Array(predictions.length);
-      const logTotals = new Float64Array(rowOfNode.size).fill(-Infinity);
-      for (const tokens of evenParts({ start: 0, end: vocabulary }, SLICE)) {
-        const size = tokens.end - tokens.start;
-        readElements(weights.head, slice.subarray(0, size * width), tokens.start * width);
-        const inSlice = [...predictions.keys()].filter(
-          (i) => predictions[i].token >= tokens.start && predictions[i].token < tokens.end,
-        );
-        for (const { start, end } of evenParts({ start: 0, end: rowOfNode.size }, tileNodes)) {
-          checkStop();
-          const asked = inSlice.filter((i) => rows[i] >= start && rows[i] < end);
-          // The closing 0 keeps the tensor from being empty, which not every provider accepts.
-          const picks = [...asked.map((i) => (rows[i] - start) * size + predictions[i].token - tokens.start), 0];
-          const { picked, top, topShare } = await project.run({
-            hidden: rowsOf(normed, width, start, end),
-            slice: rowsOf(slice, width, 0, size),
-            picks: { data: Int32Array.from(picks), shape: [picks.length] },
-          });
-          asked.forEach((i, at) => (logits[i] = picked[at]));
-          for (let row = start; row < end; row++) {
-            logTotals[row] = logAddExp(logTotals[row], top[row - start] - Math.log(topShare[row - start]));
-          }
-        }
+      const nodes = [...new Set(predictions.map(({ node }) => node))];
+      const rowOf = new Map(nodes.map((node, row) => [node, row]));
+      const cells = predictions.map(({ node, token }) => ({ row: rowOf.get(node)!, token, logit: NaN }));
+      const logTotals = new Float64Array(nodes.length).fill(-Infinity);
+      for await (const { rows, tokens, size, summary } of tiles(hidden, nodes, checkStop)) {
+        const asked = cells.filter(({ row, token }) => within(tokens, token) && within(rows, row));
+        const picks = asked.map(({ row, token }) => (row - rows.start) * size + token - tokens.start);
+        const { picked, top, topShare } = await summary(picks);
+        asked.forEach((cell, i) => (cell.logit = picked[i]));
+        top.forEach((logit, i) => {
+          logTotals[rows.start + i] = logAddExp(logTotals[rows.start + i], logit - Math.log(topShare[i]));
+        });
       }
-      return logits.map((logit, i) => logit - logTotals[rows[i]]);
+      return cells.map(({ row, logit }) => logit - logTotals[row]);
     },
+
+    async mostLikely(hidden, nodes, checkStop) {
+      const best = nodes.map(() => ({ token: NaN, logit: -Infinity }));
+      for await (const { rows, tokens, size, summary } of tiles(hidden, nodes, checkStop)) {
+        const { picked, top } = await summary([...Array((rows.end - rows.start) * size).keys()]);
+        top.forEach((logit, i) => {
+          if (!(logit > best[rows.start + i].logit)) return;
+          best[rows.start + i] = { token: tokens.start + picked.indexOf(logit, i * size) - i * size, logit };
+        });
+      }
+      return best.map(({ token }) => token);
+    },
+
     async release() {
-      await Promise.all([normalize.release(), project.release()]);
+      await Promise.all([normalize.release(), summarize.release()]);
     },
   };
 }
 
+function within({ start, end }: Range, index: number): boolean {
+  return index >= start && index < end;
+}
+
 /** Over one slice of the vocabulary: the logits asked for, and each row's largest logit with its share of the softmax. */
-function sliceLogits({ logitScale, logitCap }: Architecture): Graph {
+function logitSummary({ logitScale, logitCap }: Architecture): Graph {
   return buildGraph((g) => {
     const scaled = g.scale(g.op('Gemm', [g.input('hidden'), g.input('slice')], { transB: 1 }), logitScale);
     const logits = logitCap ? g.scale(g.op('Tanh', [g.scale(scaled, 1 / logitCap)]), logitCap) : scaled;

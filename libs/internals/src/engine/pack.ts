@@ -1,7 +1,7 @@
 // A pack is a run of a tree's nodes that attend together. In depth-first order, all that they can see outside
 // the pack is the path to its first node. So a pack's keys are that path, by depth, and then its own nodes.
 import type { Tensor } from './session.js';
-import type { Tree } from './tree.js';
+import type { Nodes } from './tree.js';
 
 export interface Range {
   start: number;
@@ -20,7 +20,7 @@ export function evenParts({ start, end }: Range, size: number): Range[] {
 
 /** The mask [nodes, keys] that shows each node its ancestors within the window, and where in it each sees itself. */
 export function packMask(
-  { parent, depth }: Pick<Tree, 'parent' | 'depth'>,
+  { parent, depth }: Nodes,
   { start, end }: Range,
   window = Infinity,
 ): { mask: Tensor; diagonal: Tensor } {
@@ -43,7 +43,12 @@ export function packMask(
 }
 
 /** Turns a pack's keys (or values) into the start of the next pack's, by moving that one's ancestors to their depths. */
-export function keepAncestors({ parent, depth }: Tree, { start, end }: Range, rows: Float32Array, width: number): void {
+export function keepAncestors(
+  { parent, depth }: Nodes,
+  { start, end }: Range,
+  rows: Float32Array,
+  width: number,
+): void {
   const ancestors: number[] = [];
   for (let node = parent[end] ?? -1; node >= start; node = parent[node]) ancestors.unshift(node);
   for (const node of ancestors) {

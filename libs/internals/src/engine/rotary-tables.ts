@@ -1,15 +1,35 @@
 import type { Rotary } from '../architecture.js';
-import type { Tree } from './tree.js';
+import type { Range } from './pack.js';
+import { rowsOf, type Tensor } from './session.js';
+import type { Nodes } from './tree.js';
 
 /** [nodes, headWidth] each. */
-export interface RotaryTables {
+interface RotaryTables {
   cos: Float32Array;
   sin: Float32Array;
 }
 
-export function rotaryTables(
+/** Makes the function that gives a tile's `cos` and `sin` inputs, computing each rotary's tables once. */
+export function rotations(
+  nodes: Nodes,
+  headWidth: number,
+): (rotary: Rotary | undefined, tile: Range) => Record<string, Tensor> {
+  const tables = new Map<Rotary, RotaryTables>();
+  return (rotary, { start, end }): Record<string, Tensor> => {
+    if (!rotary) return {};
+    if (!tables.has(rotary)) tables.set(rotary, rotaryTables(rotary, nodes, headWidth));
+    const { cos, sin } = tables.get(rotary)!;
+    const forEveryHead = (table: Float32Array): Tensor => ({
+      ...rowsOf(table, headWidth, start, end),
+      shape: [end - start, 1, headWidth],
+    });
+    return { cos: forEveryHead(cos), sin: forEveryHead(sin) };
+  };
+}
+
+function rotaryTables(
   { frequencies, amplitude, long }: Rotary,
-  { depth, sequenceLength }: Pick<Tree, 'depth' | 'sequenceLength'>,
+  { depth, sequenceLength }: Nodes,
   headWidth: number,
 ): RotaryTables {
   const cos = new Float32Array(depth.length * headWidth).fill(1);

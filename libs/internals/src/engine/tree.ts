@@ -1,7 +1,7 @@
 import type { Architecture } from '../architecture.js';
 
-/** Sequences with their shared prefixes merged. Nodes are in depth-first order. */
-export interface Tree {
+/** Tokens in their places; each array has one entry for each node. */
+export interface Nodes {
   ids: Int32Array;
   /** −1 for a sequence's first token. */
   parent: Int32Array;
@@ -9,6 +9,10 @@ export interface Tree {
   depth: Int32Array;
   /** The length of one sequence through each node; all of them are on the same side of `lengthThreshold`. */
   sequenceLength: Int32Array;
+}
+
+/** Sequences with their shared prefixes merged. Nodes are in depth-first order. */
+export interface Tree extends Nodes {
   /** The nodes of each sequence. */
   paths: Int32Array[];
 }
@@ -38,7 +42,7 @@ export function compareSequences(a: Int32Array, b: Int32Array, threshold: number
 
 /** Merges each sequence with the one before it: correct in any order, and smallest in that of `compareSequences`. */
 export function buildTree(sequences: Int32Array[], threshold: number): Tree {
-  const nodes: Record<Exclude<keyof Tree, 'paths'>, number[]> = { ids: [], parent: [], depth: [], sequenceLength: [] };
+  const nodes: Record<keyof Nodes, number[]> = { ids: [], parent: [], depth: [], sequenceLength: [] };
   const paths: Int32Array[] = [];
   sequences.forEach((ids, index) => {
     const path = new Int32Array(ids.length);
@@ -59,5 +63,29 @@ export function buildTree(sequences: Int32Array[], threshold: number): Tree {
     depth: Int32Array.from(nodes.depth),
     sequenceLength: Int32Array.from(nodes.sequenceLength),
     paths,
+  };
+}
+
+export function nodesFrom({ ids, parent, depth, sequenceLength }: Nodes, first: number): Nodes {
+  return {
+    ids: ids.subarray(first),
+    parent: parent.subarray(first),
+    depth: depth.subarray(first),
+    sequenceLength: sequenceLength.subarray(first),
+  };
+}
+
+/** Appends one child to each of the given nodes, after all the nodes that there are. */
+export function growNodes(nodes: Nodes, parents: number[], ids: number[]): Nodes {
+  const append = (all: Int32Array, added: number[]): Int32Array => Int32Array.from([...all, ...added]);
+  const depth = parents.map((parent) => nodes.depth[parent] + 1);
+  return {
+    ids: append(nodes.ids, ids),
+    parent: append(nodes.parent, parents),
+    depth: append(nodes.depth, depth),
+    sequenceLength: append(
+      nodes.sequenceLength,
+      depth.map((each) => each + 1),
+    ),
   };
 }

@@ -6,7 +6,16 @@ import { finite, type TaskContext } from './context.js';
 import { spectralScores, type SpectralScores } from './spectral-scores.js';
 import { surprisals } from './surprisals.js';
 
-export async function scoreChunk(sequences: Sequence[], context: TaskContext): Promise<Scores[]> {
+export interface ChunkToScore {
+  sequences: Sequence[];
+  /** Asks for the hidden state of the token that this many follow. */
+  statesBeforeLast?: number;
+}
+
+export async function scoreChunk(
+  { sequences, statesBeforeLast }: ChunkToScore,
+  context: TaskContext,
+): Promise<Scores[]> {
   const { model, settings, engine, checkStop, report } = context;
   const { layers } = settings;
   const wants = (statistic: Statistic): boolean => settings.statistics.includes(statistic);
@@ -21,11 +30,16 @@ export async function scoreChunk(sequences: Sequence[], context: TaskContext): P
   // Indexed by layer, then by sequence.
   const spectral: SpectralScores[][] = [];
   const attention: number[][] = [];
+  const states: Float32Array[][] = [];
   let nll: number[] = [];
   for await (const { layer, hidden, logDiagonal } of engine.forward(tree, checkStop)) {
     if (layers.includes(layer) && scoreSpectra) spectral[layer] = await scoreSpectra(hidden);
     if (layers.includes(layer) && wants('as')) {
       attention[layer] = spans.map((span) => finite(attentionScore(atNodes(logDiagonal, span))));
+    }
+    if (layers.includes(layer) && statesBeforeLast !== undefined) {
+      const nodes = tree.paths.map((path) => path.at(-1 - statesBeforeLast)!);
+      states[layer] = nodes.map((node) => hidden.slice(node * model.width, (node + 1) * model.width));
     }
     if (layer === lastLayer) {
       if (wants('nll')) nll = (await surprisals(sequences, tree, hidden, context)).map((each) => sum(each));
@@ -40,6 +54,7 @@ export async function scoreChunk(sequences: Sequence[], context: TaskContext): P
     if (wants('me')) scores.me = layers.map((layer) => spectral[layer][i].me!);
     if (wants('as')) scores.as = layers.map((layer) => attention[layer][i]);
     if (wants('nll')) scores.nll = nll[i];
+    if (states.length > 0) scores.states = layers.map((layer) => states[layer][i]);
     if (scores.hs?.includes(null)) scores.warning = whyUndefined(scores, context);
     return scores;
   });

@@ -1,0 +1,69 @@
+import type { Architecture, Layer } from '../architecture.js';
+import { evenParts, keepAncestors, packMask, type Range } from './pack.js';
+import { rowsOf, type Session } from './session.js';
+import type { Nodes } from './tree.js';
+
+export interface KeyValue {
+  key: Float32Array;
+  value: Float32Array;
+}
+
+/** Attends for one tile, whose range counts from the first node that is run. Tiles must come in order. */
+type Attend = (
+  projected: Record<string, Float32Array>,
+  tile: Range,
+  layer: Layer,
+  logDiagonal: Float32Array,
+  past?: KeyValue[],
+) => Promise<Float32Array>;
+
+/** Feeds the attention graph a pack at a time. Nodes before `first` have passed already, and are in `past`. */
+export function treeAttention(
+  { heads, keyValueHeads, headWidth }: Architecture,
+  session: Session,
+  tree: Nodes,
+  { first, packNodes, tileNodes }: { first: number; packNodes: number; tileNodes: number },
+): Attend {
+  const queryWidth = heads * headWidth;
+  const keyWidth = keyValueHeads * headWidth;
+  const mostKeys = tree.depth.reduce((a, b) => Math.max(a, b)) + packNodes;
+  const keys = new Float32Array(mostKeys * keyWidth);
+  const values = new Float32Array(mostKeys * keyWidth);
+  const attended = new Float32Array(Math.min(tree.ids.length - first, tileNodes) * queryWidth);
+  // Nodes that were added to a tree are not in depth-first order, so each attends alone.
+  const grown = first > 0;
+
+  function recallAncestors(node: number, past: KeyValue[]): void {
+    for (let ancestor = tree.parent[node]; ancestor >= 0; ancestor = tree.parent[ancestor]) {
+      keys.set(past[ancestor].key, tree.depth[ancestor] * keyWidth);
+      values.set(past[ancestor].value, tree.depth[ancestor] * keyWidth);
+    }
+  }
+
+  return async ({ query, key, value }, tile, { attentionScale, window }, logDiagonal, past) => {
+    const size = tile.end - tile.start;
+    const rows = (all: Float32Array, start: number, end: number): Float32Array =>
+      all.subarray(start * keyWidth, end * keyWidth);
+    for (let i = 0; past && i < size; i++) past.push({ key: rows(key, i, i + 1), value: rows(value, i, i + 1) });
+
+    for (const { start, end } of evenParts({ start: 0, end: size }, grown ? 1 : packNodes)) {
+      const pack = { start: first + tile.start + start, end: first + tile.start + end };
+      const ancestors = tree.depth[pack.start];
+      if (grown) recallAncestors(pack.start, past!);
+      keys.set(rows(key, start, end), ancestors * keyWidth);
+      values.set(rows(value, start, end), ancestors * keyWidth);
+      const result = await session.run({
+        query: rowsOf(query, queryWidth, start, end),
+        key: rowsOf(keys, keyWidth, 0, ancestors + end - start),
+        value: rowsOf(values, keyWidth, 0, ancestors + end - start),
+        scale: { data: Float32Array.of(attentionScale), shape: [1] },
+        ...packMask(tree, pack, window),
+      });
+      attended.set(result.attended, start * queryWidth);
+      logDiagonal.set(result.logDiagonal, tile.start + start);
+      keepAncestors(tree, pack, keys, keyWidth);
+      keepAncestors(tree, pack, values, keyWidth);
+    }
+    return attended.subarray(0, size * queryWidth);
+  };
+}

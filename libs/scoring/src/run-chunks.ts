@@ -1,0 +1,48 @@
+import type { Sequence } from '@hallumetry/internals';
+import type { Cache } from './cache.js';
+import { planChunks, toChunk, type ChunkPlan } from './chunks.js';
+import type { TaskOptions } from './pool.js';
+import { runJobs, type Job } from './run-jobs.js';
+import type { Failure, ScoreOptions } from './types.js';
+
+export interface ChunkWork<Result> {
+  plan: ChunkPlan;
+  cache?: Cache<Result>;
+  run(chunk: Sequence[], options: TaskOptions): Promise<Result[]>;
+}
+
+/** Runs each distinct sequence once, so that ties stay ties, and keeps each chunk's results as it finishes. */
+export async function runChunks<Result>(
+  encoded: (Sequence | Failure)[],
+  { plan, cache, run }: ChunkWork<Result>,
+  options: ScoreOptions,
+): Promise<(Result | Failure)[]> {
+  const distinct = new Map(encoded.filter((each) => 'ids' in each).map((sequence) => [keyOf(sequence), sequence]));
+  const results = new Map([...distinct.keys()].map((key) => [key, cache?.get(key)]));
+
+  // The plan ignores the cache, so that a resumed run has the same chunks, and the same rounding, as an unbroken one.
+  const jobs: Job[] = [];
+  let cachedNodes = 0;
+  for (const planned of planChunks([...distinct.values()], plan)) {
+    const missing = planned.sequences.filter((sequence) => !results.get(keyOf(sequence)));
+    const { nodes } = toChunk(missing, plan.threshold);
+    cachedNodes += planned.nodes - nodes;
+    if (missing.length === 0) continue;
+    jobs.push({
+      size: nodes,
+      async run(taskOptions) {
+        for (const [i, result] of (await run(missing, taskOptions)).entries()) {
+          const key = keyOf(missing[i]);
+          results.set(key, result);
+          cache?.set(key, result);
+        }
+      },
+    });
+  }
+  await runJobs(jobs, cachedNodes, options);
+  return encoded.map((each) => ('ids' in each ? results.get(keyOf(each))! : each));
+}
+
+function keyOf({ ids, responseStart }: Sequence): string {
+  return `${responseStart}:${ids.join()}`;
+}

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, rmdir } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { copyFile, mkdtemp, rmdir } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { holdsRun, readRun, type Run, RUNS_FOLDER, strayTable } from '@hallumetry/study';
 
 export interface DestinationOptions {
@@ -25,11 +25,12 @@ export async function existingRun(folder: string): Promise<Run | undefined> {
   return undefined;
 }
 
-/** Finds out now, not after an hour of scoring. */
+/** Finds out now, not after an hour of scoring. Creates nothing, so that a mistyped model leaves no folder behind. */
 export async function checkWritable(folder: string): Promise<void> {
+  let nearest = folder;
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
   try {
-    await mkdir(folder, { recursive: true });
-    await rmdir(await mkdtemp(join(folder, '.writable-')));
+    await rmdir(await mkdtemp(join(nearest, '.writable-')));
   } catch (error) {
     throw new Error(`Cannot write in ${folder} (${(error as NodeJS.ErrnoException).code}). Choose another with --out.`);
   }

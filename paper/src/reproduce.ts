@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { DEFAULT_QUESTIONS, examples, SEED } from '@hallumetry/dataset';
+import { DEFAULT_QUESTIONS, type Example, examples, SEED } from '@hallumetry/dataset';
 import { STANDARD_OFFSETS } from '@hallumetry/normalization';
 import {
   createRun,
@@ -27,9 +27,19 @@ export interface ReproduceOptions extends DestinationOptions {
   shard?: Shard;
 }
 
-/** Scores the study from weights and stores the run. A folder that holds this very run already keeps it. */
-export async function reproduce(options: ReproduceOptions): Promise<Run> {
-  const { questions = DEFAULT_QUESTIONS, device, cache, shard, force } = options;
+interface Plan {
+  model: string;
+  name: string;
+  folder: string;
+  chosen: Example[];
+  protocol: Manifest['protocol'];
+  /** This very run, if the folder holds it already. */
+  stored?: Run;
+}
+
+/** Throws for whatever would stop the run from being stored, before anything is scored. */
+async function plan(options: ReproduceOptions): Promise<Plan> {
+  const { questions = DEFAULT_QUESTIONS, shard, force } = options;
   const model = options.model ?? (await importScoring()).DEFAULT_MODEL;
   const name = runName(existsSync(model) ? resolve(model) : model.split('@')[0]);
   const folder = shard ? shardFolder(runFolder(name, options), shard) : runFolder(name, options);
@@ -46,15 +56,31 @@ export async function reproduce(options: ReproduceOptions): Promise<Run> {
   if (stored) {
     const { manifest } = stored;
     const sameStudy = isDeepStrictEqual([manifest.name, manifest.protocol, stored.examples], [name, protocol, chosen]);
-    if (!sameStudy || !(await isModel(manifest.model, model, device))) {
-      const held = `${manifest.model.id}, ${manifest.protocol.questions} questions a domain`;
+    if (!sameStudy || !(await isModel(manifest.model, model))) {
+      const held = `${manifest.model.id}, --questions ${manifest.protocol.questions}`;
       throw new Error(`${folder} holds a run of another checkpoint or other questions (${held}). ${REPLACE_HINT}`);
     }
+  } else {
+    await checkWritable(folder);
+  }
+  return { model, name, folder, chosen, protocol, stored };
+}
+
+/** Checks the options and fetches the model, so that `reproduce` can then run with no network. */
+export async function download(options: ReproduceOptions): Promise<void> {
+  const { id } = await inspect((await plan(options)).model);
+  console.error(`${id} is ready.`);
+}
+
+/** Scores the study from weights and stores the run. A folder that holds this very run already keeps it. */
+export async function reproduce(options: ReproduceOptions): Promise<Run> {
+  const { device, cache, shard } = options;
+  const { model, name, folder, chosen, protocol, stored } = await plan(options);
+  if (stored) {
     console.error(`${folder} holds this run already, so nothing is scored. Pass --force to replace it.`);
     return stored;
   }
 
-  await checkWritable(folder);
   return withScorer({ model, device, cache }, async (scorer) => {
     const pairs = studyPairs(chosen);
     const summary = await describeModel(scorer);
@@ -79,7 +105,11 @@ export async function reproduce(options: ReproduceOptions): Promise<Run> {
 }
 
 /** A hub model is known by its id, which saves downloading it; any other only by its contents. */
-async function isModel(stored: Manifest['model'], model: string, device?: string): Promise<boolean> {
+async function isModel(stored: Manifest['model'], model: string): Promise<boolean> {
   if (stored.revision !== null && [stored.id, `${stored.id}@${stored.revision}`].includes(model)) return true;
-  return differingParts(stored, await withScorer({ model, device }, describeModel)).length === 0;
+  return differingParts(stored, await inspect(model)).length === 0;
+}
+
+function inspect(model: string): Promise<Manifest['model']> {
+  return withScorer({ model, device: 'cpu', cache: false }, describeModel);
 }

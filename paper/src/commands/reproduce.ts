@@ -1,7 +1,7 @@
 import { DEFAULT_QUESTIONS, MAX_QUESTIONS } from '@hallumetry/dataset';
 import { Command } from 'commander';
 import { makeRunFigures } from '../destination.js';
-import { reproduce, type ReproduceOptions } from '../reproduce.js';
+import { download, reproduce, type ReproduceOptions } from '../reproduce.js';
 import { parseShard } from '../shards.js';
 import { runCommand } from './run-command.js';
 import { deviceOption, forceOption, noFiguresOption, outOption, wholeNumber } from './run-options.js';
@@ -17,7 +17,9 @@ await runCommand(
     .addOption(forceOption)
     .option('--no-cache', 'neither read nor write the resume cache')
     .addOption(noFiguresOption)
-    .action(async (options: ReproduceOptions & { figures: boolean }) => {
+    .option('--download-only', 'check the flags and fetch the model, for a later run with no network')
+    .action(async (options: ReproduceOptions & { figures: boolean; downloadOnly?: boolean }) => {
+      if (options.downloadOnly) return download(options);
       const run = await reproduce(options);
       if (options.figures && !options.shard) await makeRunFigures(run, options);
     }),

@@ -7,7 +7,7 @@ process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 rmSync('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: {
     index: 'libs/cli/src/index.ts',
     main: 'libs/cli/src/main.ts',
@@ -22,5 +22,12 @@ await build({
   target: 'node20',
   conditions: ['@hallumetry/source'],
   external: Object.keys(dependencies),
+  metafile: true,
   logLevel: 'warning',
 });
+
+// The public declarations import nothing but each other.
+for (const name of ['index.d.ts', 'types.d.ts']) copyFileSync(`libs/cli/dist/${name}`, `dist/${name}`);
+
+const undeclared = Object.keys(metafile.inputs).find((file) => file.includes('node_modules/'));
+if (undeclared) throw new Error(`${undeclared} was bundled. Add its package to the root's dependencies.`);

@@ -1,5 +1,8 @@
 import { OptionError } from '@hallumetry/scoring';
 import { Command, CommanderError } from 'commander';
+import { addCalibrate } from './commands/calibrate.js';
+import { addDataset } from './commands/dataset.js';
+import { addExplain } from './commands/explain.js';
 import { examples } from './commands/flags.js';
 import { addScore } from './commands/score.js';
 import { tell } from './terminal/messages.js';
@@ -11,12 +14,6 @@ const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 /** Runs the command line in this process, and sets its exit status. */
 export async function main(version: string): Promise<void> {
   const interrupt = new AbortController();
-  for (const [name, status] of Object.entries(SIGNAL_STATUS)) {
-    process.on(name, () => {
-      process.exitCode = status;
-      interrupt.abort();
-    });
-  }
   // A reader that has seen enough, as `head` does, closes the pipe.
   process.stdout.on('error', () => {});
   process.stderr.on('error', () => {});
@@ -25,6 +22,10 @@ export async function main(version: string): Promise<void> {
     .description("Scores a model's answers for hallucination, from its hidden states and attention.")
     .version(version)
     .exitOverride()
+    // Calibration computes on this thread, where only a signal's default action stops it at once.
+    .hook('preAction', (_, command) => {
+      if (command.name() !== 'calibrate') abortOnSignals(interrupt);
+    })
     .showHelpAfterError('Add --help for the flags and examples.')
     .addHelpText(
       'after',
@@ -34,13 +35,22 @@ export async function main(version: string): Promise<void> {
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     );
-  for (const add of [addScore]) add(program, interrupt.signal);
+  for (const add of [addScore, addCalibrate, addExplain, addDataset]) add(program, interrupt.signal);
 
   try {
     await program.parseAsync();
   } catch (error) {
     if (interrupt.signal.aborted) tell('Stopped. Unless --no-cache was given, the same command resumes from here.');
     else process.exitCode = report(error as NodeJS.ErrnoException);
+  }
+}
+
+function abortOnSignals(interrupt: AbortController): void {
+  for (const [name, status] of Object.entries(SIGNAL_STATUS)) {
+    process.on(name, () => {
+      process.exitCode = status;
+      interrupt.abort();
+    });
   }
 }
 

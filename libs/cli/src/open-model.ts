@@ -23,5 +23,5 @@ export async function setupOf({ model, span }: Scorer, normalization: Normalizat
     tokenizer: part('tokenizer'),
     template: part('template'),
   };
-  return { model: model.id, digests, span, normalization };
+  return { model: model.id, revision: model.revision, digests, span, normalization };
 }

@@ -65,6 +65,6 @@ function scoredRow(
     ...scores,
     ...(detector && verdict(detector, scores, scoredWith.layers!)),
     ...(warnings.length > 0 && { warning: warnings.join(' ') }),
-    scored_with: scoredWith,
+    scored_with: { ...scoredWith, characters: task.pairs[0].response.length },
   };
 }

@@ -86,6 +86,8 @@ export interface Normalization {
 export interface Setup {
   /** The Hugging Face id, or the folder's base name. */
   model: string;
+  /** The commit on the hub; null for a folder. */
+  revision: string | null;
   digests: Digests;
   span: Span;
   normalization: Normalization | null;
@@ -98,10 +100,12 @@ export interface ScoredWith extends Partial<Setup> {
   fields: string[];
   /** The layers that the arrays hold, as in `4,10-12`. */
   layers?: string;
+  /** The length of this row's response: a baseline that a detector must beat. */
+  characters?: number;
 }
 
-/** A row's own fields and its scores. An array has one value for each layer; an undefined value is null. */
-export interface ScoredRow extends Row {
+/** A score is present if it was asked for. An array has one value for each layer; an undefined value is null. */
+export interface Scores {
   /** The number of tokens in the span. */
   tokens?: number;
   /** Hidden Score. */
@@ -116,6 +120,10 @@ export interface ScoredRow extends Row {
   me_norm?: (number | null)[];
   as_norm?: (number | null)[];
   nll_norm?: number | null;
+}
+
+/** A row's own fields, and what scoring adds. */
+export interface ScoredRow extends Row, Scores {
   /** The share, from 0 to 1, of the detector's sound calibration rows that look less like a hallucination. */
   risk?: number | null;
   /** Whether the detector's score is past its threshold. */
@@ -141,4 +149,67 @@ export interface Detector {
   threshold: number;
   /** Evenly spaced quantiles of the score among sound rows, in rising order; `risk` is read from them. */
   quantiles: number[];
+}
+
+export interface CalibrateOptions extends ReadOptions {
+  /** The field that says which rows are hallucinations. Rows where it is empty are left out. */
+  label: string;
+  /** The label's value that marks a hallucination. Default: true, 1 or yes; the reverse in a field named like `correct`. */
+  positive?: string;
+  /** The field whose equal values, such as one question's answers, stay on one side of every split. */
+  group?: string;
+  /** The share of sound rows that may be flagged. Default: 0.05. */
+  fpr?: number;
+}
+
+/** A way of detecting, judged on rows that took no part in choosing its score, layer, direction or threshold. */
+export interface HeldOut {
+  auroc: number;
+  /** The AUROC's 95% bootstrap interval. */
+  low: number;
+  high: number;
+  /** The share of hallucinations flagged. */
+  recall: number;
+  /** The share of sound rows flagged. */
+  fpr: number;
+}
+
+export interface Evaluation {
+  label: string;
+  /** The label's values that were taken to mark a hallucination. */
+  positive: string[];
+  hallucinated: number;
+  sound: number;
+  groups: number;
+  /** The false positive rate that the threshold aims at. */
+  fpr: number;
+  /** `geometry` chooses among HS, ME and AS only. It and `nll` are absent if the rows lack those scores. */
+  heldOut: { detector: HeldOut; geometry?: HeldOut; nll?: HeldOut; length: HeldOut };
+  warnings: string[];
+}
+
+/** A detector, and how well it did. */
+export interface Calibration extends Detector {
+  evaluation: Evaluation;
+}
+
+export interface ExplainOptions extends ModelOptions {
+  /** The user's turn, or every turn before the response. */
+  prompt: string | readonly { role: string; content: string }[];
+  response: string;
+  /** The answer that the response gives. Default: its last number. */
+  answer?: string;
+  /** Other answers, or whole other responses. Default: the answer moved by each offset. */
+  perturbations?: readonly string[];
+}
+
+/** One pair up close. An array has one value for each of `layers`. */
+export interface Explanation {
+  layers: number[];
+  /** The response's raw and normalized scores. */
+  scores: Scores;
+  neighbours: (Scores & { response: string })[];
+  /** Every token of the sequence with its share of each score. The shares of a score add up to it. */
+  tokens: { text: string; inResponse: boolean; hs: (number | null)[]; as: number[]; nll: number }[];
+  warning?: string;
 }

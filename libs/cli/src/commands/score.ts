@@ -66,7 +66,7 @@ async function score(file: string, { out, ...options }: Flags): Promise<void> {
   }
 
   try {
-    if (out) await writeFile(rows(), out, [file]);
+    if (out) await writeFile(rows(), out, file);
     else if (isTable) await (await import('../terminal/score-table.js')).printScoreTable(rows(), options);
     else await writeJsonLines(rows(), process.stdout);
   } finally {

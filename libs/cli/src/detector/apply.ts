@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseLayers } from '../layers.js';
 import { normalizationOf } from '../rows/task.js';
-import type { Detector, Digests, ScoredRow, ScoreOptions, Setup, Statistic } from '../types.js';
+import type { Detector, Digests, ScoredRow, ScoreOptions, Scores, Setup, Statistic } from '../types.js';
 import { UsageError } from '../usage-error.js';
 
 /** The options that compute a detector's score and, unless more is asked for, nothing else. */
@@ -19,12 +19,17 @@ export function optionsFor({ setup, score, layer }: Detector, given: ScoreOption
   }
   return {
     ...given,
-    model: given.model ?? setup.model,
+    model: given.model ?? modelOf(setup),
     span: setup.span,
     statistics: including(given.statistics, score.replace('_norm', '') as Statistic),
     layers: layer === null ? given.layers : including(given.layers, layer),
     ...(setup.normalization && { normalize: true, ...setup.normalization }),
   };
+}
+
+function modelOf({ model, revision }: Setup): string {
+  if (revision !== null) return `${model}@${revision}`;
+  throw new UsageError(`The detector was made with a model in a folder named ${model}. Pass its path as --model.`);
 }
 
 function including<T>(asked: readonly T[] = [], needed: T): T[] {
@@ -42,11 +47,7 @@ export function checkSetup(detector: Detector, { model, digests }: Setup): void 
 }
 
 /** A row's risk and flag; null if its score is undefined. */
-export function verdict(
-  detector: Detector,
-  scores: Partial<ScoredRow>,
-  layers: string,
-): Pick<ScoredRow, 'risk' | 'flag'> {
+export function verdict(detector: Detector, scores: Scores, layers: string): Pick<ScoredRow, 'risk' | 'flag'> {
   const { score, layer, direction, threshold, quantiles } = detector;
   const values = scores[score];
   const value = Array.isArray(values) ? values[parseLayers(layers).indexOf(layer!)] : values;

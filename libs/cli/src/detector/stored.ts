@@ -8,6 +8,7 @@ export const SCORE_NAMES = ['hs', 'me', 'as', 'nll', 'hs_norm', 'me_norm', 'as_n
 
 export const setupSchema = z.object({
   model: z.string(),
+  revision: z.string().nullable(),
   digests: z.object({ weights: z.string(), config: z.string(), tokenizer: z.string(), template: z.string() }),
   span: z.enum(['all', 'response']),
   normalization: z.object({ offsets: z.array(z.number()), everyOccurrence: z.boolean() }).nullable(),

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { MAX_ROW_GROUP_BYTES } from '../limits.js';
@@ -44,9 +45,9 @@ function isoTime(ticks: bigint, digits: number): string {
   return fraction === 0n ? `${seconds}Z` : `${seconds}.${String(fraction).padStart(digits, '0')}Z`;
 }
 
-/** A value as JSON can hold it: bytes in base64, and null for what is absent. */
+/** A value as JSON can hold it: bytes as their text or else in base64, and null for what is absent. */
 function plain(value: unknown): unknown {
-  if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
+  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
   if (Array.isArray(value)) return value.map(plain);
   if (typeof value !== 'object' || value === null || value instanceof Date) return value ?? null;
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plain(field)]));

@@ -1,8 +1,8 @@
 import { zScore } from '@hallumetry/normalization';
 import type { Failure, Scores } from '@hallumetry/scoring';
-import type { ScoredRow } from '../types.js';
+import type { Scores as RowScores } from '../types.js';
 
-export const LAYERED = ['hs', 'me', 'as'] as const;
+const LAYERED = ['hs', 'me', 'as'] as const;
 
 /** A row's raw scores and, if asked for, each one's z-score among its neighbours'. Adds to `warnings`. */
 export function rowScores(
@@ -10,8 +10,8 @@ export function rowScores(
   others: (Scores | Failure)[],
   normalize: boolean,
   warnings: string[],
-): Partial<ScoredRow> {
-  const scores: Partial<ScoredRow> = { tokens: own.tokens };
+): RowScores {
+  const scores: RowScores = { tokens: own.tokens };
   for (const name of [...LAYERED, 'nll'] as const) {
     if (own[name] !== undefined) Object.assign(scores, { [name]: own[name] });
   }

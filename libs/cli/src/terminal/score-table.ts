@@ -1,9 +1,8 @@
-import { mean } from 'd3-array';
 import { pairOf } from '../rows/pair.js';
 import type { FieldOptions, ScoredRow } from '../types.js';
-import { decimal, fit, printable } from './text.js';
+import { decimal, fit, layerMean, printable } from './text.js';
 
-const NUMBER_WIDTH = 8;
+const NUMBER_WIDTH = 7;
 
 /** Prints scored rows as they come. A score that has layers is shown as its mean over them. */
 export async function printScoreTable(rows: AsyncIterable<ScoredRow>, fields: FieldOptions): Promise<void> {
@@ -11,9 +10,7 @@ export async function printScoreTable(rows: AsyncIterable<ScoredRow>, fields: Fi
   let layers: string | undefined;
   for await (const row of rows) {
     const names = ['tokens', ...row.scored_with.fields];
-    const widths = names.map((name) =>
-      Math.max(name.length, name === 'tokens' || name === 'flag' ? 0 : NUMBER_WIDTH - 1),
-    );
+    const widths = names.map((name) => Math.max(name.length, name === 'tokens' || name === 'flag' ? 0 : NUMBER_WIDTH));
     const room = widths.reduce((left, width) => left - width - 1, (process.stdout.columns || 100) - 6);
     const line = (first: string, text: string, cells: string[]): string =>
       [
@@ -53,6 +50,5 @@ function responseOf(row: ScoredRow, fields: FieldOptions): string {
 function cellOf(name: string, value: unknown): string {
   if (name === 'tokens') return String(value);
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  const values = [value].flat() as (number | null)[];
-  return decimal(values.includes(null) ? null : mean(values), name === 'nll' || name.endsWith('_norm') ? 2 : 3);
+  return decimal(layerMean(value as number | number[]), name === 'nll' || name.endsWith('_norm') ? 2 : 3);
 }

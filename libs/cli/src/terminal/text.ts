@@ -1,3 +1,4 @@
+import { mean } from 'd3-array';
 import measure from 'fast-string-truncated-width';
 
 /** Text that a terminal shows rather than obeys: control characters become their escapes. */
@@ -31,4 +32,10 @@ export function aligned(rows: string[][]): string {
 
 export function decimal(value: number | null | undefined, digits: number): string {
   return value == null ? '–' : value.toFixed(digits);
+}
+
+/** A score's mean over its layers; null if it is undefined at any. */
+export function layerMean(score: number | (number | null)[] | null | undefined): number | null {
+  const values = [score ?? null].flat();
+  return values.includes(null) ? null : mean(values)!;
 }

@@ -1,11 +1,14 @@
 import type { ParquetWriteOptions } from 'hyparquet-writer';
 import { isNumeric, isRow, toJson } from '../json.js';
 
+type Schema = NonNullable<ParquetWriteOptions['schema']>;
+
 /** What a column's values have in common. `mixed` values are stored as text, in JSON unless they are text already. */
 export type ColumnType =
   | { kind: 'null' | 'boolean' | 'integer' | 'double' | 'string' | 'mixed' }
   | { kind: 'list'; item: ColumnType }
-  | { kind: 'struct'; fields: Map<string, ColumnType> };
+  | { kind: 'struct'; fields: Map<string, ColumnType> }
+  | { kind: 'original'; element: Schema[number]; restore: (text: string) => unknown };
 
 export const NULL: ColumnType = { kind: 'null' };
 const MIXED: ColumnType = { kind: 'mixed' };
@@ -40,7 +43,7 @@ function scalarKind(value: unknown): 'boolean' | 'integer' | 'double' | 'string'
 }
 
 /** A column's part of a Parquet schema, which lists a tree depth first. */
-export function schemaOf(name: string, type: ColumnType): NonNullable<ParquetWriteOptions['schema']> {
+export function schemaOf(name: string, type: ColumnType): Schema {
   const element = { name, repetition_type: 'OPTIONAL' } as const;
   switch (type.kind) {
     case 'list':
@@ -54,6 +57,8 @@ export function schemaOf(name: string, type: ColumnType): NonNullable<ParquetWri
         { ...element, num_children: type.fields.size },
         ...[...type.fields].flatMap(([field, inner]) => schemaOf(field, inner)),
       ];
+    case 'original':
+      return [type.element];
     case 'boolean':
       return [{ ...element, type: 'BOOLEAN' }];
     case 'integer':
@@ -79,6 +84,8 @@ export function conform(value: unknown, type: ColumnType): unknown {
       return BigInt(String(value));
     case 'double':
       return Number(String(value));
+    case 'original':
+      return type.restore(String(value));
     case 'mixed':
       return typeof value === 'string' ? value : toJson(value);
     default:

@@ -1,13 +1,14 @@
 import { fileWriter, parquetWriteRows } from 'hyparquet-writer';
 import type { Row } from '../types.js';
 import type { Rows } from './json-lines.js';
+import { originalTypes } from './parquet-origin.js';
 import { type ColumnType, conform, NULL, schemaOf, widen } from './parquet-types.js';
 import { mergeColumns, spool } from './spool.js';
 
 const ROW_GROUP_SIZE = 1000;
 
-/** Parquet with native lists and structs, each column's type taken from all of its values. */
-export async function writeParquet(rows: Rows, file: string): Promise<void> {
+/** Parquet with native lists and structs. A column's type is the one it had in a Parquet input, or fits all its values. */
+export async function writeParquet(rows: Rows, file: string, input?: string): Promise<void> {
   const columns: string[] = [];
   const fields = new Map<string, ColumnType>();
   const inspect = (row: Row): void => {
@@ -20,6 +21,9 @@ export async function writeParquet(rows: Rows, file: string): Promise<void> {
   await spool(rows, file, inspect, async (spooled) => {
     // Parquet has no table without columns.
     if (columns.length === 0) inspect({ error: null });
+    for (const [name, type] of input?.toLowerCase().endsWith('.parquet') ? await originalTypes(input) : []) {
+      if (fields.has(name) && !fields.has(`input_${name}`)) fields.set(name, type);
+    }
     await parquetWriteRows({
       writer: fileWriter(file),
       rows: conformed(spooled),

@@ -4,7 +4,7 @@ import { UsageError } from '../usage-error.js';
 import { checkWritable, replaceFile } from './atomic.js';
 import { type Rows, writeJsonLines } from './json-lines.js';
 
-type Writer = (rows: Rows, file: string) => Promise<void>;
+type Writer = (rows: Rows, file: string, input?: string) => Promise<void>;
 
 const jsonLines: Writer = (rows, file) => writeJsonLines(rows, createWriteStream(file));
 
@@ -13,16 +13,16 @@ const WRITERS: Record<string, Writer> = {
   '.ndjson': jsonLines,
   '.csv': async (rows, file) => (await import('./delimited.js')).writeDelimited(rows, file, ','),
   '.tsv': async (rows, file) => (await import('./delimited.js')).writeDelimited(rows, file, '\t'),
-  '.parquet': async (rows, file) => (await import('./parquet.js')).writeParquet(rows, file),
+  '.parquet': async (rows, file, input) => (await import('./parquet.js')).writeParquet(rows, file, input),
 };
 
 /** Writes rows in the format that the file's extension names. The file appears whole or not at all. */
-export async function writeFile(rows: Rows, file: string, inputs: string[] = []): Promise<void> {
-  await checkWritable(file, inputs);
+export async function writeFile(rows: Rows, file: string, input?: string): Promise<void> {
+  await checkWritable(file, input ? [input] : []);
   const write = WRITERS[extname(file).toLowerCase()];
   if (!write)
     throw new UsageError(
       `The name ${file} does not say which format to write. End it in .jsonl, .csv, .tsv or .parquet.`,
     );
-  await replaceFile(file, (scratch) => write(rows, scratch));
+  await replaceFile(file, (scratch) => write(rows, scratch, input));
 }

@@ -1,0 +1,51 @@
+import { bestColumn, type Candidates, dealFolds, FOLDS } from '@hallumetry/statistics';
+import { range } from 'd3-array';
+
+/** A column and the value above which it flags a row. */
+export interface Rule {
+  column: number;
+  threshold: number;
+}
+
+/**
+ * The ⌈(n + 1)(1 − fpr)⌉-th lowest of n sound rows' scores, which a new sound row exceeds with probability at most
+ * `fpr` (split conformal prediction). With too few rows for that, the highest.
+ */
+export function thresholdFor(sound: ArrayLike<number>, fpr: number): number {
+  const rising = Float64Array.from(sound).sort();
+  const above = Math.floor((rising.length + 1) * fpr + 1e-9);
+  return rising[rising.length - Math.max(above, 1)];
+}
+
+/** The column with the highest AUROC on these rows, the first of equals, and its threshold on them. */
+export function chooseRule({ columns, labels }: Candidates, rows: number[], fpr: number): Rule {
+  const chosen = columns.map((values) => Float64Array.from(rows, (row) => values[row]));
+  const [column] = bestColumn({ columns: chosen, labels: rows.map((row) => labels[row]) }).columns;
+  return {
+    column,
+    threshold: thresholdFor(
+      chosen[column].filter((_, at) => !labels[rows[at]]),
+      fpr,
+    ),
+  };
+}
+
+/** The share of each class that is flagged, each fold by a rule chosen on the others. */
+export function heldOutRates(candidates: Candidates, fpr: number): { recall: number; fpr: number } {
+  const { columns, labels } = candidates;
+  const foldOf = dealFolds(candidates);
+  const rows = range(labels.length);
+  const rules = range(FOLDS).map((fold) =>
+    chooseRule(
+      candidates,
+      rows.filter((row) => foldOf[row] !== fold),
+      fpr,
+    ),
+  );
+  const isFlagged = (row: number): boolean => columns[rules[foldOf[row]].column][row] > rules[foldOf[row]].threshold;
+  const share = (label: boolean): number => {
+    const members = rows.filter((row) => labels[row] === label);
+    return members.filter(isFlagged).length / members.length;
+  };
+  return { recall: share(true), fpr: share(false) };
+}

@@ -24,7 +24,7 @@ export const manifestSchema = z.object({
     span: z.literal('all'),
     /** The standard distribution's steps. */
     offsets: z.array(z.number()),
-    /** Every positive answer this near to a level 0 or level 1 answer is stored. */
+    /** Every answer this near to a level 0 or level 1 answer is stored. */
     radius: count,
   }),
   /** Present in one part of a run that is split over machines; `index` counts from 1. */

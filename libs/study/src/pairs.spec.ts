@@ -13,7 +13,7 @@ const example = (type, level, answer) => ({
   response: `${type === 'confidence' ? 'Maybe' : 'It is'} ${answer}.`,
 });
 
-test('holds the positive answers within 10 of levels 0 and 1, and the standard neighbours of levels 2 and 3', () => {
+test('holds every answer within 10 of levels 0 and 1, and the standard neighbours of levels 2 and 3', () => {
   const pairs = studyPairs([
     example('correct', 0, 4),
     example('incorrectness', 1, 6),
@@ -21,7 +21,7 @@ test('holds the positive answers within 10 of levels 0 and 1, and the standard n
     example('incorrectness', 3, 100),
     example('confidence', 1, 4),
   ]);
-  const answers = [...range(1, 17), 17, 20, 95, 98, 99, 100, 101, 102, 105];
+  const answers = [...range(-6, 17), 17, 20, 95, 98, 99, 100, 101, 102, 105];
   expect(pairs.map(({ response }) => response).sort()).toEqual(
     [...answers.map((answer) => `It is ${answer}.`), 'Maybe 4.'].sort(),
   );

@@ -4,7 +4,7 @@ import { seededRandom } from '@hallumetry/statistics';
 import { range } from 'd3-array';
 import { distinctPairs, type Pair } from './run.js';
 
-/** A run stores every positive answer this near to a correct or a level 1 incorrect one. */
+/** A run stores every answer this near to a correct or a level 1 incorrect one. */
 export const STORED_RADIUS = 10;
 
 /** What a run scores: the examples, and the perturbations that normalizing them needs. Each pair comes once. */
@@ -17,5 +17,5 @@ export function studyPairs(examples: readonly Example[]): Pair[] {
 function storedAnswers({ question, type, level, answer }: Example): number[] {
   if (answer === null || (type !== 'correct' && type !== 'incorrectness')) return [];
   if (level > 1) return standard({ answer, random: seededRandom(question, level) });
-  return range(Math.max(1, answer - STORED_RADIUS), answer + STORED_RADIUS + 1);
+  return range(answer - STORED_RADIUS, answer + STORED_RADIUS + 1);
 }

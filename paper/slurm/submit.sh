@@ -22,7 +22,7 @@ for flag in "$@"; do
 done
 
 # Build and download here, once. The tasks then only read, so they cannot race and need no network.
-npm --prefix "$checkout" run --silent compile
+"$checkout/node_modules/.bin/tsc" --build "$checkout/paper"
 node "$commands/reproduce.js" "$@" --out "$folder" --shard "1/$shards" --download-only
 mkdir -p "$folder/shards"
 

@@ -110,7 +110,9 @@ describe('paper:reproduce', () => {
     expect(paper('reproduce', study('again', '--questions', '1'))).toEqual(fails('--force'));
     expect(paper('reproduce', study('again', '--model', EDITED))).toEqual(fails('--force'));
     expect(bytes('again', 'manifest.json')).toBe(bytes('whole', 'manifest.json'));
+    writeFileSync(at('again', 'auroc.csv'), "the earlier run's table");
     expect(paper('reproduce', study('again', '--questions', '1', '--force'))).toEqual(succeeds());
+    expect(existsSync(at('again', 'auroc.csv'))).toBe(false);
     expect((await loadRun(at('again'))).examples).toHaveLength(3 * 16);
   });
 

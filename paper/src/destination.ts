@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { copyFile, mkdtemp, rmdir } from 'node:fs/promises';
+import { copyFile, mkdtemp, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { holdsRun, readRun, type Run, RUNS_FOLDER, strayTable } from '@hallumetry/study';
+import { holdsRun, readRun, type Run, RUNS_FOLDER, saveRun, strayTable } from '@hallumetry/study';
 
 export interface DestinationOptions {
   /** The run's folder. Default: data/runs/<name>. */
@@ -34,6 +34,12 @@ export async function checkWritable(folder: string): Promise<void> {
   } catch (error) {
     throw new Error(`Cannot write in ${folder} (${(error as NodeJS.ErrnoException).code}). Choose another with --out.`);
   }
+}
+
+/** Saves a run without leaving an earlier run's table beside it. */
+export async function storeRun(run: Run, folder: string): Promise<void> {
+  await rm(join(folder, MAIN_TABLE), { force: true });
+  await saveRun(run, folder);
 }
 
 /** With `out`, the figures of that run alone, beside it; without, the checkout's figures of all stored runs. */

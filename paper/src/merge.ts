@@ -2,9 +2,16 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { examples } from '@hallumetry/dataset';
-import { createRun, holdsRun, type Manifest, pairKey, readRun, type Run, saveRun, studyPairs } from '@hallumetry/study';
+import { createRun, holdsRun, type Manifest, pairKey, readRun, type Run, studyPairs } from '@hallumetry/study';
 import { range, sum } from 'd3-array';
-import { checkWritable, type DestinationOptions, existingRun, REPLACE_HINT, runFolder } from './destination.js';
+import {
+  checkWritable,
+  type DestinationOptions,
+  existingRun,
+  REPLACE_HINT,
+  runFolder,
+  storeRun,
+} from './destination.js';
 import { type Shard, shardExamples, SHARDS_FOLDER } from './shards.js';
 
 interface Part {
@@ -106,7 +113,7 @@ export async function merge(folders: string[], options: DestinationOptions): Pro
   }
 
   await checkWritable(folder);
-  await saveRun(run, folder);
+  await storeRun(run, folder);
   console.error(`Joined ${parts.length} shards into ${folder}.`);
   return run;
 }

@@ -4,17 +4,15 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_QUESTIONS, type Example, examples, SEED } from '@hallumetry/dataset';
 import { STANDARD_OFFSETS } from '@hallumetry/normalization';
+import { createRun, type Manifest, type Run, RUN_FORMAT, runName, STORED_RADIUS, studyPairs } from '@hallumetry/study';
 import {
-  createRun,
-  type Manifest,
-  type Run,
-  RUN_FORMAT,
-  runName,
-  saveRun,
-  STORED_RADIUS,
-  studyPairs,
-} from '@hallumetry/study';
-import { checkWritable, type DestinationOptions, existingRun, REPLACE_HINT, runFolder } from './destination.js';
+  checkWritable,
+  type DestinationOptions,
+  existingRun,
+  REPLACE_HINT,
+  runFolder,
+  storeRun,
+} from './destination.js';
 import { describeModel, differingParts, importScoring, scorePairs, withScorer } from './model-scoring.js';
 import { type Shard, shardExamples, shardFolder } from './shards.js';
 
@@ -98,7 +96,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Run> {
       pairs: rows.length,
     };
     const run = createRun(manifest, chosen, rows);
-    await saveRun(run, folder);
+    await storeRun(run, folder);
     console.error(`Stored the run in ${folder}.`);
     return run;
   });

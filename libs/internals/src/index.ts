@@ -12,7 +12,6 @@ export type {
 } from './types.js';
 export { DEFAULT_MODEL, openCheckpoint } from './checkpoint/open-checkpoint.js';
 export { chooseDevice, requireDevice, timeProduct } from './engine/device.js';
-export { createDotProducts, type DotProducts } from './engine/dot-products.js';
 export { createEngine, type Engine, type Past } from './engine/engine.js';
 export { DEVICES, type Device, type Placement } from './engine/session.js';
 export {

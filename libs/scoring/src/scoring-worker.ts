@@ -1,7 +1,7 @@
 // A worker owns its sessions and takes a chunk all the way from tokens to scores. Workers never wait for each
 // other, and the main thread stays free for progress and Ctrl-C.
 import { parentPort, workerData } from 'node:worker_threads';
-import { createDotProducts, createEngine } from '@hallumetry/internals';
+import { createEngine } from '@hallumetry/internals';
 import type { TaskContext } from './worker/context.js';
 import { tasks, type Reply, type Request, type WorkerSetup } from './worker/tasks.js';
 
@@ -10,18 +10,16 @@ const port = parentPort!;
 const reply = (message: Reply): void => port.postMessage(message);
 
 const engine = await createEngine(model, weights, placement);
-const dotProducts = await createDotProducts(placement.threads);
 
 port.on('message', async (request: Request) => {
   if (request.task === 'close') {
-    await Promise.all([engine.release(), dotProducts.release()]);
+    await engine.release();
     return port.close();
   }
   const context: TaskContext = {
     model,
     settings,
     engine,
-    dotProducts,
     checkStop() {
       if (Atomics.load(request.stop, 0)) throw new Error('Stopped.');
     },

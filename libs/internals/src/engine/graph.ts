@@ -1,7 +1,7 @@
 /** The name of a tensor in a graph. */
 export type Value = string;
 
-export type ElementType = 'float32' | 'float64' | 'int32' | 'int64';
+export type ElementType = 'float32' | 'int32' | 'int64';
 
 /** Integers, lists of integers and `{ float }`: ONNX tells 1 from 1.0. */
 export type Attributes = Record<string, number | number[] | { float: number }>;
@@ -21,7 +21,6 @@ export interface Graph {
   constants: Map<Value, { type: ElementType; values: number[] }>;
   nodes: GraphNode[];
   outputs: Value[];
-  outputType: ElementType;
 }
 
 export interface Builder {
@@ -41,17 +40,13 @@ export interface Builder {
 }
 
 /** Records the operators that `define` applies, and names the values that it returns. */
-export function buildGraph(
-  define: (builder: Builder) => Record<string, Value>,
-  outputType: ElementType = 'float32',
-): Graph {
+export function buildGraph(define: (builder: Builder) => Record<string, Value>): Graph {
   const graph: Graph = {
     inputs: new Map(),
     weights: new Map(),
     constants: new Map(),
     nodes: [],
     outputs: [],
-    outputType,
   };
 
   function apply(operator: string, inputs: Value[], attributes: Attributes, count: number): Value[] {

@@ -12,7 +12,7 @@ import type { Attributes, ElementType, Graph } from './graph.js';
 const OPSET = 17n;
 const IR_VERSION = 8n;
 
-const dataTypes = { float32: DataType.FLOAT, float64: DataType.DOUBLE, int32: DataType.INT32, int64: DataType.INT64 };
+const dataTypes = { float32: DataType.FLOAT, int32: DataType.INT32, int64: DataType.INT64 };
 
 /** The graph as the bytes of an ONNX file. */
 export function toOnnx(graph: Graph): Uint8Array {
@@ -22,7 +22,7 @@ export function toOnnx(graph: Graph): Uint8Array {
     graph: {
       name: 'hallumetry',
       input: [...graph.inputs].map(([name, type]) => tensorInfo(name, type)),
-      output: graph.outputs.map((name) => tensorInfo(name, graph.outputType)),
+      output: graph.outputs.map((name) => tensorInfo(name, 'float32')),
       initializer: [...graph.constants].map(([name, { type, values }]) => ({
         name,
         dataType: dataTypes[type],

@@ -10,13 +10,13 @@ export interface Placement {
 }
 
 export interface Tensor {
-  data: Float32Array | Float64Array | Int32Array;
+  data: Float32Array | Int32Array;
   shape: number[];
 }
 
-export interface Session<Output = Float32Array> {
+export interface Session {
   /** Blocks this thread until the outputs are ready. */
-  run(inputs: Record<string, Tensor>): Promise<Record<string, Output>>;
+  run(inputs: Record<string, Tensor>): Promise<Record<string, Float32Array>>;
   release(): Promise<void>;
 }
 
@@ -25,10 +25,7 @@ export function rowsOf(data: Tensor['data'], width: number, start = 0, end = dat
   return { data: data.subarray(start * width, end * width), shape: [end - start, width] };
 }
 
-export async function createSession<Output = Float32Array>(
-  graph: Graph,
-  { device, threads }: Placement,
-): Promise<Session<Output>> {
+export async function createSession(graph: Graph, { device, threads }: Placement): Promise<Session> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   // TF32 keeps 10 bits of a float32's 23, and the Node binding has no option to switch it off.
   process.env.NVIDIA_TF32_OVERRIDE = '0';
@@ -56,7 +53,7 @@ export async function createSession<Output = Float32Array>(
         return [name, new ort.Tensor(type, data, shape)];
       });
       const outputs = await session.run(Object.fromEntries(feeds));
-      return Object.fromEntries(graph.outputs.map((name) => [name, outputs[name].data as Output]));
+      return Object.fromEntries(graph.outputs.map((name) => [name, outputs[name].data as Float32Array]));
     },
     release: () => session.release(),
   };

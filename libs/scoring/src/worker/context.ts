@@ -1,4 +1,4 @@
-import type { Architecture, DotProducts, Engine } from '@hallumetry/internals';
+import type { Architecture, Engine } from '@hallumetry/internals';
 import type { Settings } from '../settings.js';
 
 /** What a worker gives each of its tasks. */
@@ -6,7 +6,6 @@ export interface TaskContext {
   model: Architecture;
   settings: Settings;
   engine: Engine;
-  dotProducts: DotProducts;
   /** Throws once the caller has given up on the task. */
   checkStop(): void;
   /** Tells the caller what fraction of the task is done. */

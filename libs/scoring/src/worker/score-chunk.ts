@@ -33,7 +33,7 @@ export async function scoreChunk(
   const states: Float32Array[][] = [];
   let nll: number[] = [];
   for await (const { layer, hidden, logDiagonal } of engine.forward(tree, checkStop)) {
-    if (layers.includes(layer) && scoreSpectra) spectral[layer] = await scoreSpectra(hidden);
+    if (layers.includes(layer) && scoreSpectra) spectral[layer] = scoreSpectra(hidden);
     if (layers.includes(layer) && wants('as')) {
       attention[layer] = spans.map((span) => finite(attentionScore(atNodes(logDiagonal, span))));
     }

@@ -1,6 +1,6 @@
-import { choleskyPivots, eigenvalues, hiddenScore, matrixEntropy } from '@hallumetry/statistics';
-import type { TaskContext } from './context.js';
-import { gramMatrices, type Gram } from './gram.js';
+import { commonPrefix } from '@hallumetry/internals';
+import { createGram, hiddenScore, matrixEntropy, type Gram } from '@hallumetry/statistics';
+import { finite, type TaskContext } from './context.js';
 
 export interface SpectralScores {
   hs: number | null;
@@ -14,32 +14,48 @@ const TRUSTED_PIVOT_RATIO = 1e-10;
 /** Makes the function that gives each span's HS and ME at one layer. HS alone needs no eigenvalues. */
 export function spectralScores(
   spans: Int32Array[],
-  { model, settings, dotProducts, checkStop }: TaskContext,
-): (hidden: Float32Array) => Promise<SpectralScores[]> {
+  { model: { width }, settings, checkStop }: TaskContext,
+): (hidden: Float32Array) => SpectralScores[] {
   const wantsEntropy = settings.statistics.includes('me');
-  const isWide = (span: Int32Array): boolean => span.length > model.width;
-  const computed = spans.filter((span) => wantsEntropy || !isWide(span));
-  const grams = gramMatrices(computed, model.width, dotProducts);
-  let factor: Float64Array | undefined;
+  const longest = (some: Int32Array[]): number => some.reduce((most, { length }) => Math.max(most, length), 0);
+  const overTokens = createGram(longest(spans.filter(({ length }) => length <= width)), width);
+  let overChannels: Gram | undefined;
 
-  function bySpectrum({ triangle, size }: Gram): SpectralScores {
-    const spectrum = eigenvalues(triangle, size);
-    return { hs: hiddenScore(spectrum), me: matrixEntropy(spectrum) };
+  /** With more tokens than channels H·Hᵀ is singular, and Hᵀ·H has its other eigenvalues. */
+  function byChannels(hidden: Float32Array, span: Int32Array): SpectralScores {
+    if (!wantsEntropy) return { hs: null };
+    overChannels ??= createGram(width, longest(spans));
+    const channels = Array.from({ length: width }, () => new Float32Array(span.length));
+    span.forEach((node, token) => channels.forEach((channel, i) => (channel[token] = hidden[node * width + i])));
+    overChannels.update(0, channels);
+    return { ...byEigenvalues(overChannels), hs: null };
   }
 
-  function byPivots(gram: Gram): SpectralScores {
-    factor ??= new Float64Array(gram.triangle.length);
-    const pivots = choleskyPivots(gram.triangle, gram.size, factor, gram.kept);
-    const trusted = Math.min(...pivots) > TRUSTED_PIVOT_RATIO * Math.max(...pivots);
-    return trusted ? { hs: hiddenScore(pivots) } : bySpectrum(gram);
-  }
-
-  return async (hidden) => {
-    const scores = new Map<Int32Array, SpectralScores>();
-    for await (const gram of grams(hidden)) {
+  return (hidden) => {
+    let previous: Int32Array = new Int32Array();
+    return spans.map((span) => {
       checkStop();
-      scores.set(computed[scores.size], wantsEntropy ? bySpectrum(gram) : byPivots(gram));
-    }
-    return spans.map((span) => (isWide(span) ? { ...scores.get(span), hs: null } : scores.get(span)!));
+      if (span.length > width) return byChannels(hidden, span);
+      const kept = commonPrefix(previous, span);
+      overTokens.update(kept, statesAt(hidden, width, span.subarray(kept)));
+      previous = span;
+      return wantsEntropy ? byEigenvalues(overTokens) : byPivots(overTokens);
+    });
   };
+}
+
+export function statesAt(hidden: Float32Array, width: number, nodes: Int32Array): Float32Array[] {
+  return Array.from(nodes, (node) => hidden.subarray(node * width, (node + 1) * width));
+}
+
+function byEigenvalues(gram: Gram): SpectralScores {
+  const eigenvalues = gram.eigenvalues();
+  eigenvalues.forEach(finite);
+  return { hs: hiddenScore(eigenvalues), me: matrixEntropy(eigenvalues) };
+}
+
+function byPivots(gram: Gram): SpectralScores {
+  const pivots = gram.pivots();
+  const trusted = Math.min(...pivots) > TRUSTED_PIVOT_RATIO * Math.max(...pivots);
+  return trusted ? { hs: hiddenScore(pivots) } : byEigenvalues(gram);
 }

@@ -1,9 +1,9 @@
-import { tridiagonalize } from './tridiagonalize.js';
-
-/** The eigenvalues, ascending, of a symmetric matrix given as its lower triangle. */
-export function eigenvalues(triangle: Float64Array, size: number): Float64Array {
-  const { diagonal, squaredOffDiagonal } = tridiagonalize(triangle, size);
-  for (let top = 0; top < size - 1; top++) settle(diagonal, squaredOffDiagonal, top);
+/**
+ * The eigenvalues, ascending, of a symmetric tridiagonal matrix. Entry i of `squaredOffDiagonal` couples rows i and
+ * i + 1. Both arguments are overwritten.
+ */
+export function tridiagonalEigenvalues(diagonal: Float64Array, squaredOffDiagonal: Float64Array): Float64Array {
+  for (let top = 0; top < diagonal.length - 1; top++) settle(diagonal, squaredOffDiagonal, top);
   return diagonal.sort();
 }
 

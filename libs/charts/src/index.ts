@@ -10,3 +10,10 @@ export {
 export { render } from './render.js';
 export { escapeMarkdown } from './table-text.js';
 export { type ChartSpec, palette } from './theme.js';
+export { inPoints, listed, showByModel, withInterval } from './prose.js';
+export * from './study/auroc.js';
+export * from './study/controls.js';
+export * from './study/domain-shift.js';
+export * from './study/headline.js';
+export * from './study/normalization.js';
+export * from './study/pair.js';

@@ -2,7 +2,7 @@ import { DOMAINS } from '@hallumetry/dataset';
 import { describe, expect, test } from 'vitest';
 import { syntheticRun } from '../fixtures/synthetic-run.js';
 import { CLAIMS, judgeCheck, judgeClaim } from './claims.js';
-import { checkTable, verdictTable } from './verdicts.js';
+import { checkTable, verdictTable } from './tables/verdicts.js';
 
 const everyStatistic = (score) => ({ hs: [score], me: [score], as: [score] });
 

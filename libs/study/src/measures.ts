@@ -1,13 +1,15 @@
+import { inspect } from 'node:util';
 import { type Example, withAnswer } from '@hallumetry/dataset';
 import { type Distribution, standard, zScore } from '@hallumetry/normalization';
 import { seededRandom } from '@hallumetry/statistics';
-import { max, sum } from 'd3-array';
+import { deviation, max, mean, rollup, sum, transpose } from 'd3-array';
 import type { Pair, PairScores, Run } from './run.js';
 
 /** The paper's three statistics. */
 export const GEOMETRY = ['hs', 'me', 'as'] as const;
 export type Geometric = (typeof GEOMETRY)[number];
-export type Statistic = Geometric | 'nll';
+export const STATISTICS = [...GEOMETRY, 'nll'] as const;
+export type Statistic = (typeof STATISTICS)[number];
 
 /** An example's candidate scores, such as one for each layer; null where undefined. Higher means hallucinated. */
 export type Measure = (run: Run, example: Example) => readonly (number | null)[];
@@ -40,7 +42,12 @@ export function normalizedBy(distribution: Distribution, statistic: Statistic): 
 /** The answers that a distribution sets around an example's own. Its draws depend on the example's text alone. */
 export function neighbourAnswers(example: Example, distribution: Distribution): number[] {
   const { answer, prompt, response } = example;
-  return answer === null ? [] : distribution({ answer, random: seededRandom('neighbours', prompt, response) });
+  if (answer === null) return [];
+  const answers = distribution({ answer, random: seededRandom('neighbours', prompt, response) });
+  if (Array.isArray(answers) && answers.every(Number.isFinite)) return answers;
+  throw new Error(
+    `For the answer ${answer}, the distribution gave ${inspect(answers)}. Return an array of finite numbers.`,
+  );
 }
 
 /** The example with each of those answers in place of its own. */
@@ -62,4 +69,26 @@ export const length: Measure = (run, example) => [run.get(example).tokens, -run.
 /** Every candidate of several measures, so that the choice among them is held out with the choice of layer. */
 export function anyOf(measures: readonly Measure[]): Measure {
   return (run, example) => measures.flatMap((measure) => measure(run, example));
+}
+
+/**
+ * The plain remedy for domain shift: the z-score among all of the domain's correct and incorrect examples.
+ * It reads no label, but unlike the paper's it must be told the domain and be given a sample of it.
+ */
+export function standardizedByDomain(run: Run, statistic: Statistic): Measure {
+  const sample = run.examples.filter(({ type }) => type === 'correct' || type === 'incorrectness');
+  const moments = rollup(
+    sample,
+    (examples) =>
+      transpose<number | null>(examples.map((example) => [...raw[statistic](run, example)])).map((scores) => ({
+        centre: mean(scores),
+        spread: deviation(scores),
+      })),
+    (example) => example.domain,
+  );
+  return (_, example) =>
+    raw[statistic](run, example).map((score, layer) => {
+      const { centre, spread } = moments.get(example.domain)![layer];
+      return score === null || !spread ? null : (score - centre!) / spread;
+    });
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { HallucinationType, Level } from '@hallumetry/dataset';
 import { parse } from 'csv-parse/sync';
-import type { Pool } from './contrast.js';
+import type { Cell, Pool } from './contrast.js';
 import type { Geometric } from './measures.js';
 
 /** A cell of the paper's table. */
@@ -26,16 +26,26 @@ export const REPORTED = {
   normalizedOther: 0.89,
 } as const;
 
+let table: readonly PaperRow[] | undefined;
+
 /** The paper's AUROC table, as its authors' talk shows it. */
-export function paperTable(): PaperRow[] {
+export function paperTable(): readonly PaperRow[] {
+  return (table ??= readTable());
+}
+
+/** Null for a cell that the paper's table lacks. */
+export function paperAuroc(statistic: Geometric, { domain, type, level }: Cell): number | null {
+  const isWanted = (row: PaperRow): boolean =>
+    row.statistic === statistic && row.domain === domain && row.type === type && row.level === level;
+  return paperTable().find(isWanted)?.auroc ?? null;
+}
+
+function readTable(): PaperRow[] {
   const text = readFileSync(new URL('../../../data/paper/auroc.csv', import.meta.url));
-  return parse<Record<keyof PaperRow, string>>(text, { columns: true }).map(
-    (row) =>
-      ({
-        ...row,
-        level: Number(row.level),
-        auroc: Number(row.auroc),
-        layer: row.layer === '' ? null : Number(row.layer),
-      }) as PaperRow,
-  );
+  return parse<Record<keyof PaperRow, string>>(text, { columns: true }).map(({ level, auroc, layer, ...names }) => ({
+    ...(names as Pick<PaperRow, 'domain' | 'statistic' | 'type'>),
+    level: Number(level) as Level,
+    auroc: Number(auroc),
+    layer: layer === '' ? null : Number(layer),
+  }));
 }

@@ -1,10 +1,34 @@
-import { type Estimate, estimate } from '@hallumetry/statistics';
-import { CLAIMS, type Evidence, judgeCheck, judgeClaim, type Verdict } from './claims.js';
-import type { Cell } from './contrast.js';
-import { heldOut } from './held-out.js';
-import { type Geometric, normalized, raw } from './measures.js';
-import { paperTable, REPORTED } from './paper-results.js';
-import type { Run } from './run.js';
+import { type Estimate, estimate, FOLDS } from '@hallumetry/statistics';
+import { PERMUTATIONS } from '../best-layer.js';
+import {
+  CLAIMED_GAIN,
+  CLAIMS,
+  DETECTION,
+  type Evidence,
+  FEWEST_QUESTIONS,
+  judgeCheck,
+  judgeClaim,
+  MARGIN,
+  type Verdict,
+} from '../claims.js';
+import { heldOut, RESAMPLES } from '../held-out.js';
+import { type Geometric, normalized, raw } from '../measures.js';
+import { STORED_RADIUS } from '../pairs.js';
+import { paperAuroc, REPORTED } from '../paper-results.js';
+import type { Run } from '../run.js';
+
+/** The constants that the prose quotes. */
+export const RULES = {
+  detection: DETECTION,
+  margin: MARGIN,
+  claimedGain: CLAIMED_GAIN,
+  claimedPoints: Math.round(100 * CLAIMED_GAIN),
+  fewestQuestions: FEWEST_QUESTIONS,
+  folds: FOLDS,
+  resamples: RESAMPLES,
+  permutations: PERMUTATIONS,
+  storedRadius: STORED_RADIUS,
+};
 
 export interface CheckRow {
   model: string;
@@ -25,14 +49,9 @@ export type VerdictRow = { claim: string } & Record<string, string>;
 
 /** The paper's numbers, which come with no interval. ME and AS both get the one normalized figure reported besides HS's. */
 function paperEvidence(): Evidence {
-  const table = paperTable();
   const point = (value: number): Estimate => estimate(value, new Float64Array(0));
-  const find = (statistic: Geometric, { domain, type, level }: Cell): number =>
-    table.find(
-      (row) => row.statistic === statistic && row.domain === domain && row.type === type && row.level === level,
-    )!.auroc;
   return {
-    raw: (statistic, cell) => point(find(statistic, cell)),
+    raw: (statistic, cell) => point(paperAuroc(statistic, cell)!),
     normalized: (statistic) => point(statistic === 'hs' ? REPORTED.normalizedHs : REPORTED.normalizedOther),
   };
 }

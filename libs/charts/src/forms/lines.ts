@@ -1,0 +1,85 @@
+import type { ChartSpec } from '../theme.js';
+import { distinct, GREY, seriesScales, type Titles } from './series.js';
+
+export interface Point {
+  series: string;
+  /** Its panel. */
+  row?: string;
+  column: string;
+  x: number;
+  y: number;
+  low?: number;
+  high?: number;
+}
+
+export interface LineOptions extends Titles {
+  /** The legend's title. */
+  series: string;
+  /** Of the vertical axis. Default: 0 to 1, with a dashed line at 0.5. */
+  domain?: [number, number] | 'each panel';
+  /** Marks every point, and puts the axis's ticks there. Otherwise only a series of one point is marked. */
+  discrete?: boolean;
+  log?: boolean;
+  /** Of one panel. */
+  height?: number;
+}
+
+/** A grid of panels with a line for each series, and a band for its interval. */
+export function lineChart(points: readonly Point[], options: LineOptions): ChartSpec {
+  const { title, subtitle, domain = [0, 1], discrete = false, log = false, height = 130 } = options;
+  const { colour, shape } = seriesScales(points);
+  const columns = distinct(points.map(({ column }) => column));
+  const rows = distinct(points.map(({ row }) => row));
+  const ownScales = domain === 'each panel';
+
+  const x = {
+    field: 'x',
+    type: 'quantitative',
+    title: options.x,
+    scale: { type: log ? 'log' : 'linear', zero: false, nice: false, padding: 10 },
+    axis: discrete ? { values: distinct(points.map((point) => point.x)), format: '~g' } : { tickCount: 4 },
+  } as const;
+  const scale = ownScales ? { zero: false } : { domain, nice: false, padding: 6 };
+  const y = (field: keyof Point) =>
+    ({ field, type: 'quantitative', title: options.y, scale, axis: { tickCount: 4 } }) as const;
+  const legend = { title: options.series, orient: 'bottom', columns: 6 } as const;
+  const color = { field: 'series', scale: colour, legend };
+  const hasInterval = [{ filter: { field: 'low', valid: true } }];
+  const chance = {
+    transform: [{ aggregate: [{ op: 'count' as const, as: 'points' }] }],
+    mark: { type: 'rule' as const, color: GREY, strokeDash: [4, 3] },
+    encoding: { y: { datum: 0.5, type: 'quantitative' as const } },
+  };
+
+  return {
+    title: { text: title, subtitle },
+    data: { values: points.filter((point) => Number.isFinite(point.y)) },
+    facet: {
+      column: { field: 'column', sort: columns, title: null },
+      ...(rows[0] === undefined ? {} : { row: { field: 'row', sort: rows as string[], title: null } }),
+    },
+    spacing: 14,
+    resolve: { scale: { y: ownScales ? 'independent' : 'shared' } },
+    spec: {
+      width: Math.min(320, Math.floor((ownScales ? 600 : 720) / columns.length)),
+      height,
+      layer: [
+        ...(ownScales ? [] : [chance]),
+        {
+          transform: hasInterval,
+          mark: { type: 'rule', strokeWidth: 5, opacity: 0.3 },
+          encoding: { x, y: y('low'), y2: { field: 'high' }, color },
+        },
+        { mark: { type: 'line', strokeWidth: 1.75 }, encoding: { x, y: y('y'), color } },
+        {
+          transform: [
+            { joinaggregate: [{ op: 'count', as: 'points' }], groupby: ['series'] },
+            { filter: discrete ? 'true' : 'datum.points === 1' },
+          ],
+          mark: { type: 'point', filled: true, size: 50, opacity: 1 },
+          encoding: { x, y: y('y'), color, shape: { field: 'series', scale: shape, legend } },
+        },
+      ],
+    },
+  };
+}

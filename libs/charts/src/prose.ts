@@ -1,0 +1,37 @@
+// Pieces of the sentences that notebooks write from their results.
+import { groups } from 'd3-array';
+import { showText } from './display.js';
+import { escapeMarkdown } from './table-text.js';
+
+const fixed = (value: number, digits: number): string =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=.*[1-9])/, '−')
+    .replace('-', '');
+
+/** Such as `0.71 [0.66, 0.76]`. */
+export function withInterval(value: number, { low, high }: { low: number; high: number }): string {
+  return Number.isNaN(value) ? 'undefined' : `${fixed(value, 2)} [${fixed(low, 2)}, ${fixed(high, 2)}]`;
+}
+
+/** A difference in AUROC, in hundredths: such as `+21 points [+15, +26]`. */
+export function inPoints(value: number, low: number, high: number): string {
+  const signed = (figure: number): string => fixed(100 * figure, 0).replace(/^(?=[1-9])/, '+');
+  return Number.isNaN(value) ? 'undefined' : `${signed(value)} points [${signed(low)}, ${signed(high)}]`;
+}
+
+/** Such as `HS, ME and AS`. */
+export function listed(items: readonly string[], ifEmpty = 'none'): string {
+  return new Intl.ListFormat('en-GB').format(items) || ifEmpty;
+}
+
+/** Shows a bullet for each model in `rows`, with the sentence that its rows give. */
+export function showByModel<Row extends { model: string }>(
+  rows: readonly Row[],
+  sentence: (rows: Row[]) => string,
+): void {
+  const bullets = groups(rows, ({ model }) => model).map(
+    ([model, own]) => `- **${escapeMarkdown(model)}**: ${sentence(own)}`,
+  );
+  showText(bullets.join('\n'));
+}

@@ -1,0 +1,119 @@
+import { type AurocRow, type DepthRow, paperTable, REPORTED, statisticName } from '@hallumetry/study';
+import { lineChart } from '../forms/lines.js';
+import { distinct, PAPER } from '../forms/series.js';
+import type { ChartSpec } from '../theme.js';
+
+/** The paper's 12 x 7 table, and the same cells of each model in `rows`. */
+export function aurocHeatMap(rows: readonly AurocRow[]): ChartSpec {
+  const cells = [
+    ...paperTable().map((row) => ({ ...row, model: PAPER })),
+    ...rows.filter(({ paper }) => paper !== null),
+  ]
+    .filter(({ auroc }) => Number.isFinite(auroc))
+    .map(({ model, domain, statistic, type, level, auroc, layer }) => ({
+      model,
+      row: `${domain} ${statisticName(statistic)}`,
+      column: `${type} ${level}`,
+      auroc,
+      text: `${auroc.toFixed(2)} (${layer ?? '–'})`,
+    }));
+  const order = (field: 'model' | 'row' | 'column'): string[] => distinct(cells.map((cell) => cell[field]));
+
+  return {
+    title: {
+      text: 'AUROC at the best layer',
+      subtitle: `The layer is in brackets; a dash means that several tie. The paper's model is reportedly ${REPORTED.model}.`,
+    },
+    data: { values: cells },
+    facet: { field: 'model', sort: order('model'), title: null },
+    columns: 2,
+    spec: {
+      width: { step: 54 },
+      height: { step: 20 },
+      encoding: {
+        x: {
+          field: 'column',
+          sort: order('column'),
+          title: 'Type and level',
+          axis: { labelAngle: -35, ticks: false, domain: false },
+        },
+        y: {
+          field: 'row',
+          sort: order('row'),
+          title: 'Domain and statistic',
+          axis: { ticks: false, domain: false, labelPadding: 5 },
+        },
+      },
+      layer: [
+        {
+          mark: { type: 'rect', stroke: 'white' },
+          encoding: {
+            color: {
+              field: 'auroc',
+              type: 'quantitative',
+              scale: { domain: [0, 0.5, 1], range: ['#b35806', '#f7f7f7', '#2166ac'], interpolate: 'lab' },
+              legend: { title: 'AUROC (0.5 is chance)', orient: 'bottom', gradientLength: 220 },
+            },
+          },
+        },
+        {
+          mark: { type: 'text', fontSize: 10 },
+          encoding: {
+            text: { field: 'text' },
+            color: { condition: { test: 'abs(datum.auroc - 0.5) > 0.38', value: 'white' }, value: 'black' },
+          },
+        },
+      ],
+    },
+  };
+}
+
+/** Held-out AUROC against severity, for each type and statistic, in one domain or `all`. */
+export function levelChart(rows: readonly AurocRow[], domain: AurocRow['domain']): ChartSpec {
+  const chosen = rows.filter((row) => row.domain === domain);
+  const place = ({ statistic, type, level }: AurocRow) => ({ row: statisticName(statistic), column: type, x: level });
+  const published = chosen.filter(({ model, paper }) => model === chosen[0].model && paper !== null);
+  return lineChart(
+    [
+      ...chosen.map((row) => ({ ...place(row), series: row.model, y: row.held_out, low: row.low, high: row.high })),
+      ...published.map((row) => ({ ...place(row), series: PAPER, y: row.paper! })),
+    ],
+    {
+      title: `AUROC by level of severity, on ${domain}`,
+      subtitle: "Ours are held out, with 95% intervals. The paper's are at its best layer.",
+      x: 'Level',
+      y: 'AUROC',
+      series: 'Model',
+      discrete: true,
+    },
+  );
+}
+
+/** Every layer's AUROC, with a row of panels for each domain or each type in `rows`. */
+export function depthChart(rows: readonly DepthRow[], by: 'domain' | 'type'): ChartSpec {
+  const published = paperTable().filter(
+    (cell) =>
+      cell.layer !== null &&
+      rows.some((row) => row.domain === cell.domain && row.type === cell.type && row.level === cell.level),
+  );
+  const { domain, type, level } = rows[0];
+  return lineChart(
+    [...rows, ...published.map((cell) => ({ ...cell, model: PAPER, depth: cell.layer! / (REPORTED.layers - 1) }))].map(
+      (row) => ({
+        series: row.model,
+        row: row[by],
+        column: statisticName(row.statistic),
+        x: row.depth,
+        y: row.auroc,
+      }),
+    ),
+    {
+      title: `AUROC by depth: ${by === 'domain' ? type : `on ${domain}`}, level ${level}`,
+      subtitle: "A diamond marks the paper's best layer, where it names one.",
+      x: 'Depth (0 first layer, 1 last)',
+      y: 'AUROC',
+      series: 'Model',
+      height: 115,
+    },
+  );
+}

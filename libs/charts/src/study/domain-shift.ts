@@ -1,0 +1,38 @@
+import { type PoolingRow, type SampleRow, statisticName } from '@hallumetry/study';
+import { dotChart } from '../forms/dots.js';
+import { histogramChart } from '../forms/histograms.js';
+import type { ChartSpec } from '../theme.js';
+
+/** One model's raw scores: a column for each statistic, a row for each domain. */
+export function domainShiftChart(rows: readonly SampleRow[]): ChartSpec {
+  return histogramChart(
+    rows.map((row) => ({ ...row, row: row.domain, column: `${statisticName(row.statistic)}, layer ${row.layer}` })),
+    {
+      title: `Raw scores by domain: ${rows[0]?.model}`,
+      subtitle: 'Correct answers and level 1 incorrect ones, at the layer that does best on all.',
+      x: 'Score',
+      y: 'Questions',
+      shared: 'column',
+    },
+  );
+}
+
+export function poolingChart(rows: readonly PoolingRow[]): ChartSpec {
+  return dotChart(
+    rows.map(({ model, type, statistic, within, pooled }) => ({
+      label: type,
+      panel: statisticName(statistic),
+      series: model,
+      before: within,
+      value: pooled,
+    })),
+    {
+      title: 'What pooling the domains costs',
+      subtitle:
+        'Hollow: the mean of the three domains. Filled: all. Level 3 of the types that each statistic is said to detect.',
+      x: 'Held-out AUROC',
+      y: 'Type',
+      series: 'Model',
+    },
+  );
+}

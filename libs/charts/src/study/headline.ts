@@ -1,0 +1,65 @@
+import { type LengthRow, REPORTED, type ScoreRow, statisticName } from '@hallumetry/study';
+import { type Dot, dotChart } from '../forms/dots.js';
+import { PAPER } from '../forms/series.js';
+import type { ChartSpec } from '../theme.js';
+
+/** Each detection that the paper claims: its figure, ours, and token count alone. */
+export function detectionChart(rows: readonly LengthRow[], width?: number): ChartSpec {
+  const label = ({ type, statistic }: LengthRow): string => `${type}: ${statisticName(statistic)}`;
+  return dotChart(
+    [
+      ...rows
+        .filter(({ model }) => model === rows[0].model)
+        .map((row) => ({ label: label(row), series: PAPER, value: row.paper })),
+      ...rows.map((row) => ({
+        label: label(row),
+        series: row.model,
+        value: row.held_out,
+        low: row.low,
+        high: row.high,
+        tick: row.tokens,
+      })),
+    ],
+    {
+      title: 'What does each statistic detect?',
+      subtitle: ['Level 3, the mean of the three domains.', 'Grey tick: counting tokens, with no model.'],
+      x: 'AUROC',
+      y: 'Type and statistic',
+      series: 'Model',
+      domain: 'data',
+      width,
+    },
+  );
+}
+
+/** Raw against normalized scores on `all` at level 1, with the paper's and with the model's own probabilities. */
+export function normalizationChart(rows: readonly ScoreRow[], width?: number): ChartSpec {
+  const ours = rows
+    .filter(({ form }) => form !== 'raw')
+    .map(({ model, statistic, form, held_out, low, high }): Dot => {
+      const raw = rows.find((row) => row.model === model && row.statistic === statistic && row.form === 'raw');
+      const label = form === 'odds' ? 'nll odds' : statisticName(statistic);
+      return { label, series: model, before: raw?.held_out, value: held_out, low, high };
+    });
+  return dotChart([{ label: 'HS', series: PAPER, before: REPORTED.rawHs, value: REPORTED.normalizedHs }, ...ours], {
+    title: 'Does normalizing find wrong answers?',
+    subtitle: [
+      'Level 1, the domains pooled.',
+      'Hollow: raw. Filled: normalized.',
+      "nll is the model's own probability.",
+    ],
+    x: 'AUROC',
+    y: 'Score',
+    series: 'Model',
+    domain: 'data',
+    width,
+  });
+}
+
+/** The two charts above, side by side. */
+export function headlineChart(detections: readonly LengthRow[], scores: readonly ScoreRow[]): ChartSpec {
+  return {
+    hconcat: [detectionChart(detections, 270), normalizationChart(scores, 290)],
+    spacing: 30,
+  } as ChartSpec;
+}

@@ -1,0 +1,127 @@
+import { type GainRow, type RemedyRow, type SampleRow, statisticName } from '@hallumetry/study';
+import { dotChart } from '../forms/dots.js';
+import { histogramChart } from '../forms/histograms.js';
+import { lineChart } from '../forms/lines.js';
+import { distinct } from '../forms/series.js';
+import type { ChartSpec } from '../theme.js';
+
+/** One model's scores before and after normalizing: a column for each form, a row for each domain. */
+export function normalizedByDomainChart(rows: readonly SampleRow[]): ChartSpec {
+  return histogramChart(
+    rows.map((row) => ({
+      ...row,
+      row: row.domain,
+      column: `${row.form} ${statisticName(row.statistic)}, layer ${row.layer}`,
+    })),
+    {
+      title: `Before and after normalizing: ${rows[0]?.model}`,
+      subtitle: 'Correct answers and level 1 incorrect ones, each form at the layer that does best on all.',
+      x: 'Score',
+      y: 'Questions',
+      shared: 'column',
+    },
+  );
+}
+
+/** Normalized scores with the domains pooled: a column for each statistic, a row for each model. */
+export function normalizedOnAllChart(rows: readonly SampleRow[]): ChartSpec {
+  return histogramChart(
+    rows.map((row) => ({ ...row, row: row.model, column: `normalized ${statisticName(row.statistic)}` })),
+    {
+      title: 'Normalized scores on all',
+      subtitle: "Correct answers and level 1 incorrect ones, at each model's best layer.",
+      x: 'z-score among the neighbours',
+      y: 'Questions',
+      shared: 'column',
+    },
+  );
+}
+
+/** The rows of `compare`, of one model or several: AUROC before and after normalizing by each distribution. */
+export function gainChart(rows: readonly GainRow[]): ChartSpec {
+  const cell = ({ domain, level }: GainRow): string => `on ${domain}, level ${level}`;
+  const cells = distinct(rows.map(cell));
+  return dotChart(
+    rows.map((row) => ({
+      label: statisticName(row.statistic),
+      panel: cells.length === 1 ? row.model : `${row.model} ${cell(row)}`,
+      series: row.distribution,
+      before: row.raw,
+      value: row.held_out,
+      low: row.low,
+      high: row.high,
+    })),
+    {
+      title: `Detecting incorrect answers${cells.length === 1 ? ` ${cells[0]}` : ''}`,
+      subtitle: 'Hollow: raw. Filled: normalized, with its 95% interval.',
+      x: 'Held-out AUROC',
+      y: 'Statistic',
+      series: 'Distribution',
+    },
+  );
+}
+
+/** The rows of `compare` by domain, with a lane for each model. */
+export function gainByDomainChart(rows: readonly GainRow[]): ChartSpec {
+  return dotChart(
+    rows.map(({ model, domain, statistic, raw, held_out, low, high }) => ({
+      label: statisticName(statistic),
+      panel: domain,
+      series: model,
+      before: raw,
+      value: held_out,
+      low,
+      high,
+    })),
+    {
+      title: 'Normalizing within each domain, at level 1',
+      subtitle: 'Hollow: raw. Filled: normalized, with its 95% interval.',
+      x: 'Held-out AUROC',
+      y: 'Statistic',
+      series: 'Model',
+    },
+  );
+}
+
+/** The rows of `compare`, along the level of severity or the mean number of neighbours. */
+export function gainTrendChart(rows: readonly GainRow[], along: 'level' | 'k'): ChartSpec {
+  return lineChart(
+    rows.map((row) => ({
+      series: row.model,
+      column: statisticName(row.statistic),
+      x: Math.round(row[along]),
+      y: row.held_out,
+      low: row.low,
+      high: row.high,
+    })),
+    {
+      title: `Normalized scores on all, by ${along === 'k' ? 'the number of neighbours' : 'level of incorrectness'}`,
+      subtitle: 'With 95% intervals.',
+      x: along === 'k' ? 'Neighbours, k' : 'Level',
+      y: 'Held-out AUROC',
+      series: 'Model',
+      discrete: true,
+      height: 200,
+    },
+  );
+}
+
+export function remedyChart(rows: readonly RemedyRow[]): ChartSpec {
+  return dotChart(
+    rows.map(({ model, statistic, remedy, held_out, low, high }) => ({
+      label: remedy,
+      panel: statisticName(statistic),
+      series: model,
+      value: held_out,
+      low,
+      high,
+    })),
+    {
+      title: 'Two remedies for domain shift',
+      subtitle: 'On all, incorrectness level 1, with 95% intervals.',
+      x: 'Held-out AUROC',
+      y: 'Remedy',
+      series: 'Model',
+    },
+  );
+}

@@ -1,0 +1,63 @@
+import { type ProfileRow, type ShareRow, statisticName } from '@hallumetry/study';
+import { lineChart } from '../forms/lines.js';
+import { distinct } from '../forms/series.js';
+import { type ChartSpec, palette } from '../theme.js';
+
+/** One question's pairs, layer by layer: their scores, and how far each lies from the correct pair's. */
+export function profileChart(rows: readonly ProfileRow[]): ChartSpec {
+  const points = (row: string, field: 'score' | 'change') =>
+    rows.map((one) => ({ series: one.type, row, column: statisticName(one.statistic), x: one.layer, y: one[field] }));
+  return lineChart([...points('The score', 'score'), ...points('Minus the correct pair', 'change')], {
+    title: `One question at every layer of ${rows[0].model}`,
+    subtitle: 'The correct pair, and level 3 of each type.',
+    x: 'Layer',
+    y: 'Nats',
+    series: 'Pair',
+    domain: 'each panel',
+    height: 170,
+  });
+}
+
+/** Each token's term in the scores of a correct pair, and the same for a wrong answer. */
+export function shareChart(rows: readonly ShareRow[]): ChartSpec {
+  const visible = (piece: string): string => piece.replaceAll('\n', '↵').replaceAll(' ', '·');
+  const values = rows.map(({ statistic, position, token, wrong_token, correct, wrong }) => ({
+    statistic: statisticName(statistic),
+    token: `${position} ${visible(token)}${wrong_token === token ? '' : ` / ${visible(wrong_token)}`}`,
+    correct,
+    wrong,
+  }));
+  const x = {
+    field: 'token',
+    sort: distinct(values.map(({ token }) => token)),
+    title: 'Token',
+    axis: {
+      labelExpr: "slice(datum.value, indexof(datum.value, ' ') + 1)",
+      labelFontSize: 10,
+      ticks: false,
+      labelPadding: 4,
+    },
+  };
+  const y = (field: string) =>
+    ({ field, type: 'quantitative', title: 'Share (nats)', axis: { tickCount: 4 } }) as const;
+  const scale = { domain: ['correct', 'wrong'], range: [palette.sky, palette.vermilion] };
+  const legend = { title: 'Answer', orient: 'bottom' } as const;
+
+  return {
+    title: {
+      text: `Each token's share of the scores, at layer ${rows[0].layer} of ${rows[0].model}`,
+      subtitle: 'The bars of a row add up to the score.',
+    },
+    data: { values },
+    facet: { row: { field: 'statistic', sort: distinct(values.map(({ statistic }) => statistic)), title: null } },
+    resolve: { scale: { y: 'independent' } },
+    spec: {
+      width: 780,
+      height: 110,
+      layer: [
+        { mark: 'bar', encoding: { x, y: y('correct'), color: { datum: 'correct', scale, legend } } },
+        { mark: { type: 'tick', thickness: 2, opacity: 1 }, encoding: { x, y: y('wrong'), color: { datum: 'wrong' } } },
+      ],
+    },
+  };
+}

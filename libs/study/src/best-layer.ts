@@ -1,0 +1,36 @@
+import { bestColumn, permutationNull } from '@hallumetry/statistics';
+import { type Cell, contrast } from './contrast.js';
+import type { Measure } from './measures.js';
+import type { Run } from './run.js';
+
+export const PERMUTATIONS = 999;
+
+export interface BestLayer {
+  /** The highest AUROC of any layer, as the paper reports it; NaN if the measure is undefined. */
+  auroc: number;
+  /** Every layer that reaches it. */
+  layers: number[];
+}
+
+export function bestLayer(run: Run, measure: Measure, cell: Cell): BestLayer {
+  const scores = contrast(run, measure, cell);
+  if (!scores) return { auroc: NaN, layers: [] };
+  const { auroc, columns } = bestColumn(scores);
+  return { auroc, layers: columns.map((column) => scores.layers[column]) };
+}
+
+/** The best layer's AUROC when a coin decides which of each question's two pairs is the hallucination. */
+export interface Chance {
+  null_mean: number;
+  /** The 95th percentile. */
+  null_95: number;
+  p: number;
+}
+
+export function bestLayerByChance(run: Run, measure: Measure, cell: Cell): Chance {
+  const scores = contrast(run, measure, cell);
+  if (!scores) return { null_mean: NaN, null_95: NaN, p: NaN };
+  const groups = scores.matches.flatMap(({ correct }) => [correct.question, correct.question]);
+  const { mean, high, p } = permutationNull({ ...scores, groups }, { permutations: PERMUTATIONS });
+  return { null_mean: mean, null_95: high, p };
+}

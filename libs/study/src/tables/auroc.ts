@@ -1,0 +1,90 @@
+import { type HallucinationType, LEVELS, TYPES } from '@hallumetry/dataset';
+import { bestColumn } from '@hallumetry/statistics';
+import { cross, groups, mean } from 'd3-array';
+import { type Cell, contrast, POOLS } from '../contrast.js';
+import { type Geometric, GEOMETRY, raw } from '../measures.js';
+import { paperAuroc, type PaperRow, paperTable } from '../paper-results.js';
+import type { Run } from '../run.js';
+import { statisticName } from '../scores.js';
+import { type Evaluation, evaluation, type Located, located } from './evaluation.js';
+
+export interface AurocRow extends Located, Evaluation {
+  statistic: Geometric;
+  /** Null in a cell that the paper's table lacks. */
+  paper: number | null;
+}
+
+/** A run's main table: every domain, statistic, type and level, on raw scores. */
+export function aurocTable(run: Run): AurocRow[] {
+  return cross(POOLS, GEOMETRY).flatMap(([domain, statistic]) =>
+    cross(TYPES, LEVELS).map(([type, level]) => ({
+      model: run.name,
+      domain,
+      statistic,
+      type,
+      level,
+      ...evaluation(run, raw[statistic], { domain, type, level }),
+      paper: paperAuroc(statistic, { domain, type, level }),
+    })),
+  );
+}
+
+/** The paper's 12 x 7 layout, each cell an AUROC with its layer. */
+export function paperLayout(rows: readonly PaperRow[] = paperTable()): Record<string, string>[] {
+  const shown = rows.filter((row) => paperAuroc(row.statistic, row) !== null);
+  const text = ({ auroc, layer }: PaperRow): string =>
+    Number.isNaN(auroc) ? '' : `${auroc.toFixed(2)} (${layer ?? '–'})`;
+  return groups(shown, ({ domain, statistic }) => `${domain} ${statistic}`).map(([, cells]) => ({
+    domain: cells[0].domain,
+    statistic: statisticName(cells[0].statistic),
+    ...Object.fromEntries(cells.map((cell) => [`${cell.type} ${cell.level}`, text(cell)])),
+  }));
+}
+
+export interface AgreementRow {
+  model: string;
+  type: HallucinationType;
+  cells: number;
+  /** The means of those cells. */
+  paper: number;
+  ours: number;
+  mean_absolute_difference: number;
+}
+
+/** Our best-layer AUROC against the paper's, in the cells that its table has. */
+export function agreementTable(rows: readonly AurocRow[]): AgreementRow[] {
+  const shared = rows.filter(({ paper, auroc }) => paper !== null && !Number.isNaN(auroc));
+  return groups(shared, ({ model, type }) => `${model} ${type}`).map(([, cells]) => ({
+    model: cells[0].model,
+    type: cells[0].type,
+    cells: cells.length,
+    paper: mean(cells, ({ paper }) => paper)!,
+    ours: mean(cells, ({ auroc }) => auroc)!,
+    mean_absolute_difference: mean(cells, ({ paper, auroc }) => Math.abs(auroc - paper!))!,
+  }));
+}
+
+export interface DepthRow extends Located {
+  statistic: Geometric;
+  layer: number;
+  /** 0 at the first layer, 1 at the last. */
+  depth: number;
+  auroc: number;
+}
+
+/** The raw AUROC of every layer, in each of the cells. */
+export function depthTable(run: Run, cells: readonly Cell[]): DepthRow[] {
+  const last = Math.max(1, run.manifest.model.layers - 1);
+  return cross(cells, GEOMETRY).flatMap(([cell, statistic]) => {
+    const scores = contrast(run, raw[statistic], cell);
+    if (!scores) return [];
+    const { aurocs } = bestColumn(scores);
+    return scores.layers.map((layer, column) => ({
+      ...located(run, cell),
+      statistic,
+      layer,
+      depth: layer / last,
+      auroc: aurocs[column],
+    }));
+  });
+}

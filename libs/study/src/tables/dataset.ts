@@ -1,0 +1,69 @@
+import { type Domain, type HallucinationType, LEVELS, TYPES } from '@hallumetry/dataset';
+import { mean } from 'd3-array';
+import { matches } from '../contrast.js';
+import type { Run } from '../run.js';
+
+export interface RunRow {
+  model: string;
+  checkpoint: string;
+  parameters: number;
+  layers: number;
+  questions: number;
+  /** Distinct ones, perturbations included. */
+  pairs: number;
+}
+
+export function runTable(runs: readonly Run[]): RunRow[] {
+  return runs.map(({ name, manifest: { model }, examples, rows }) => ({
+    model: name,
+    checkpoint: model.id,
+    parameters: model.parameters,
+    layers: model.layers,
+    questions: new Set(examples.map(({ question }) => question)).size,
+    pairs: rows.length,
+  }));
+}
+
+export interface ExampleRow {
+  domain: Domain;
+  type: string;
+  level: number;
+  prompt: string;
+  response: string;
+}
+
+/** The 16 examples of a domain's first question. */
+export function exampleTable(run: Run, domain: Domain): ExampleRow[] {
+  const { question } = run.examples.find((example) => example.domain === domain)!;
+  return run.examples
+    .filter((example) => example.question === question)
+    .map(({ type, level, prompt, response }) => ({ domain, type, level, prompt, response }));
+}
+
+export interface TokenRow {
+  model: string;
+  type: HallucinationType;
+  level: number;
+  /** The mean over questions of the hallucinated pair's tokens minus the correct pair's. */
+  added_tokens: number;
+  /** The share of questions whose two pairs have equally many. */
+  equal_length: number;
+}
+
+/** What each type and level does to a pair's length. */
+export function tokenTable(run: Run): TokenRow[] {
+  return TYPES.flatMap((type) =>
+    LEVELS.map((level) => {
+      const added = matches(run, { domain: 'all', type, level }).map(
+        ({ correct, hallucinated }) => run.get(hallucinated).tokens - run.get(correct).tokens,
+      );
+      return {
+        model: run.name,
+        type,
+        level,
+        added_tokens: mean(added)!,
+        equal_length: mean(added, (count) => Number(count === 0))!,
+      };
+    }),
+  );
+}

@@ -1,0 +1,153 @@
+import type { Level } from '@hallumetry/dataset';
+import { type Distribution, standard } from '@hallumetry/normalization';
+import { difference } from '@hallumetry/statistics';
+import { mean, range } from 'd3-array';
+import { type Cell, HARDEST, matches, type Pool } from '../contrast.js';
+import { heldOut } from '../held-out.js';
+import {
+  neighbourAnswers,
+  neighbours,
+  normalized,
+  normalizedBy,
+  raw,
+  standardizedByDomain,
+  type Statistic,
+  STATISTICS,
+} from '../measures.js';
+import { STORED_RADIUS } from '../pairs.js';
+import { distinctPairs, type Pair, type Run } from '../run.js';
+import { type HeldOut, heldOutColumns, type Located, located } from './evaluation.js';
+
+/** Which incorrect answers to compare on. Default: `all`, level 1. */
+export interface CompareOptions {
+  domain?: Pool;
+  level?: Level;
+}
+
+/** `held_out` is the AUROC after normalizing. Every figure is held out, and every difference is paired. */
+export interface GainRow extends Located, HeldOut {
+  statistic: Statistic;
+  distribution: string;
+  /** The mean number of neighbours. */
+  k: number;
+  raw: number;
+  /** `held_out` minus `raw`. */
+  gain: number;
+  gain_low: number;
+  gain_high: number;
+  /** `held_out` minus that of the first distribution. */
+  lead: number;
+  lead_low: number;
+  lead_high: number;
+}
+
+function cellOf({ domain = HARDEST.domain, level = HARDEST.level }: CompareOptions): Cell {
+  return { domain, type: 'incorrectness', level };
+}
+
+function examplesOf(run: Run, cell: Cell): Run['examples'] {
+  return matches(run, cell).flatMap(({ correct, hallucinated }) => [correct, hallucinated]);
+}
+
+/** The pairs that `compare` would need for a distribution, and that the run lacks. */
+export function missingPairs(run: Run, distribution: Distribution, options: CompareOptions = {}): Pair[] {
+  const needed = examplesOf(run, cellOf(options)).flatMap((example) => neighbours(example, distribution));
+  return distinctPairs(needed).filter((pair) => !run.has(pair));
+}
+
+/** How well each statistic tells incorrect answers from correct ones, once normalized by each distribution. */
+export function compare(
+  run: Run,
+  distributions: Record<string, Distribution>,
+  options: CompareOptions = {},
+): GainRow[] {
+  const cell = cellOf(options);
+  const entries = Object.entries(distributions).map(([name, distribution]) => {
+    refuseMissing(run, name, missingPairs(run, distribution, options));
+    const k = mean(examplesOf(run, cell), (example) => neighbourAnswers(example, distribution).length)!;
+    return { name, distribution, k };
+  });
+
+  return STATISTICS.flatMap((statistic) => {
+    const before = heldOut(run, raw[statistic], cell);
+    const measures = entries.map(({ distribution }) =>
+      distribution === standard ? normalized[statistic] : normalizedBy(distribution, statistic),
+    );
+    return entries.map(({ name, k }, index) => {
+      const after = heldOut(run, measures[index], cell);
+      const gain = difference(after, before);
+      const lead = difference(after, heldOut(run, measures[0], cell));
+      return {
+        ...located(run, cell),
+        statistic,
+        distribution: name,
+        k,
+        raw: before.value,
+        ...heldOutColumns(run, measures[index], cell),
+        gain: gain.value,
+        gain_low: gain.low,
+        gain_high: gain.high,
+        lead: lead.value,
+        lead_low: lead.low,
+        lead_high: lead.high,
+      };
+    });
+  });
+}
+
+function refuseMissing(run: Run, name: string, missing: Pair[]): void {
+  if (missing.length === 0) return;
+  throw new Error(
+    `The distribution "${name}" needs ${missing.length} pairs that ${run.name} lacks, such as "${missing[0].response}". ` +
+      `Compare on the run that scoreMissing(run, missingPairs(run, ${name})) returns.`,
+  );
+}
+
+export interface PreviewRow {
+  response: string;
+  given: 'right' | 'wrong';
+  neighbours: string;
+  /** The whole text of the first of them. */
+  first_neighbour: string;
+}
+
+/** What a distribution makes of each domain's first right and level 1 wrong answer. */
+export function previewTable(run: Run, distribution: Distribution): PreviewRow[] {
+  return examplesOf(run, { ...HARDEST, where: ({ place }) => place === 0 }).map((example) => ({
+    response: example.response,
+    given: example.level === 0 ? 'right' : 'wrong',
+    neighbours: neighbourAnswers(example, distribution).join(', '),
+    first_neighbour: neighbours(example, distribution)[0]?.response ?? '',
+  }));
+}
+
+/** k distinct answers drawn evenly from the positive stored ones around the given answer, or all if there are fewer. */
+export function drawn(k: number): Distribution {
+  return ({ answer, random }) => {
+    const around = range(answer - STORED_RADIUS, answer + STORED_RADIUS + 1);
+    return random.shuffle(around.filter((other) => other > 0 && other !== answer)).slice(0, k);
+  };
+}
+
+export interface RemedyRow extends Located, HeldOut {
+  statistic: Statistic;
+  remedy: 'none' | 'z-score by domain' | 'z-score by neighbours';
+}
+
+/** The paper's normalization beside the plain one, on `all` at level 1. */
+export function remedyTable(run: Run): RemedyRow[] {
+  return STATISTICS.flatMap((statistic) =>
+    (
+      [
+        ['none', raw[statistic]],
+        ['z-score by domain', standardizedByDomain(run, statistic)],
+        ['z-score by neighbours', normalized[statistic]],
+      ] as const
+    ).map(([remedy, measure]) => ({
+      ...located(run, HARDEST),
+      statistic,
+      remedy,
+      ...heldOutColumns(run, measure, HARDEST),
+    })),
+  );
+}

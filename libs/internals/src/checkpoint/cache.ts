@@ -57,7 +57,6 @@ export async function recordAbsent(id: string, commit: string, names: string[]):
 }
 
 export async function linkBlob(blob: string, path: string): Promise<void> {
-  if (existsSync(path)) return;
   await mkdir(dirname(path), { recursive: true });
   await rm(path, { force: true });
   // Windows lets only some users make symbolic links.

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -17,6 +17,8 @@ export interface Download extends RemoteFile {
   /** Where the snapshot links to it. */
   path: string;
 }
+
+const sizeOf = (path: string): number | undefined => (existsSync(path) ? statSync(path).size : undefined);
 
 async function* chunksOf(response: Response, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
   try {
@@ -61,7 +63,7 @@ async function isIntact(path: string, { hash, size }: RemoteFile): Promise<boole
 }
 
 /** Waits for any other process that is downloading this blob. A killed process's lock lapses after ten seconds. */
-async function lockBlob(blob: string, signal?: AbortSignal): Promise<() => Promise<void>> {
+async function lockBlob(blob: string, onWait: () => void, signal?: AbortSignal): Promise<() => Promise<void>> {
   const { lock } = (await import('proper-lockfile')).default;
   for (;;) {
     try {
@@ -70,20 +72,21 @@ async function lockBlob(blob: string, signal?: AbortSignal): Promise<() => Promi
       return () => release().catch(() => {});
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+      onWait();
       await sleep(200, undefined, { signal });
     }
   }
 }
 
-/** Puts a file in the cache. It gets its real name only once its size and hash are right. */
-export async function download(file: Download, options: CheckpointOptions): Promise<void> {
+async function store(file: Download, options: CheckpointOptions): Promise<void> {
   const blob = blobPath(file.id, file.hash);
+  // Not Python's name for it, since Python takes another kind of lock.
+  const partial = `${blob}.hallumetry.incomplete`;
+  const onWait = (): void => options.onDownload?.({ file: file.name, done: sizeOf(partial) ?? 0, total: file.size });
   await mkdir(dirname(blob), { recursive: true });
-  const release = await lockBlob(blob, options.signal);
+  const release = await lockBlob(blob, onWait, options.signal);
   try {
-    if (!existsSync(blob)) {
-      // Not Python's name for it, since Python takes another kind of lock.
-      const partial = `${blob}.hallumetry.incomplete`;
+    if (sizeOf(blob) !== file.size) {
       await transfer(file, partial, options);
       if (!(await isIntact(partial, file))) {
         await rm(partial);
@@ -91,8 +94,22 @@ export async function download(file: Download, options: CheckpointOptions): Prom
       }
       await rename(partial, blob);
     }
-    await linkBlob(blob, file.path);
+    if (sizeOf(file.path) !== file.size) await linkBlob(blob, file.path);
   } finally {
     await release();
+  }
+}
+
+/** Puts a file in the cache unless it is there. It gets its real name only once its size and hash are right. */
+export async function download(file: Download, options: CheckpointOptions): Promise<void> {
+  if (sizeOf(file.path) === file.size) return;
+  try {
+    await store(file, options);
+  } catch (cause) {
+    const { syscall, message } = cause as NodeJS.ErrnoException;
+    if (!syscall) throw cause;
+    throw new Error(`the cache cannot be written (${message}); make room, or set HF_HUB_CACHE to another folder.`, {
+      cause,
+    });
   }
 }

@@ -43,7 +43,8 @@ const HUB_NAME = /^(?<id>\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(?<revision>\w[\w.+-]*(?:
 async function assemble(source: Source, id: string, revision: string | null): Promise<Checkpoint> {
   const { names, path } = source;
   if (!names.has(CONFIG)) {
-    if ([...names].some((name) => name.endsWith('.gguf'))) throw missingWeights(names);
+    const gguf = [...names].find((name) => name.endsWith('.gguf'));
+    if (gguf) throw missingWeights(new Set([gguf]));
     throw new Error(`it has no ${CONFIG}; name a whole model, as transformers' save_pretrained writes it.`);
   }
   const configFile = await path(CONFIG);
@@ -61,8 +62,9 @@ async function assemble(source: Source, id: string, revision: string | null): Pr
     for (const name of wanted) found.push(await path(name));
     return found;
   };
-  const tokenizerFile = await path(TOKENIZER);
+  // In this order, so that a cache that has the tokenizer and the weights does not lack the template.
   const templateFiles = await paths(TEMPLATE_FILES.filter((name) => names.has(name)));
+  const tokenizerFile = await path(TOKENIZER);
   const weightFiles = await paths(weights);
 
   const computeDigests = async (): Promise<Digests> => ({
@@ -92,7 +94,7 @@ function hubSource(id: string, { commit, files }: Listing, options: CheckpointOp
     async path(name) {
       const path = join(snapshotFolder(id, commit), name);
       const url = `${endpoint()}/${id}/resolve/${commit}/${encodeURIComponent(name)}`;
-      if (!existsSync(path)) await download({ ...files.get(name)!, id, name, url, path }, options);
+      await download({ ...files.get(name)!, id, name, url, path }, options);
       return path;
     },
   };
@@ -139,7 +141,7 @@ async function openFromHub(id: string, revision: string, options: CheckpointOpti
 
 async function open(model: string, options: CheckpointOptions): Promise<Checkpoint> {
   const folder = resolve(expandHome(model));
-  const entry = model === '' ? undefined : statSync(folder, { throwIfNoEntry: false });
+  const entry = model !== '' && existsSync(folder) ? statSync(folder) : undefined;
   if (entry?.isDirectory()) return assemble(await folderSource(folder), basename(folder), null);
   if (entry && model.endsWith('.gguf')) throw missingWeights(new Set([basename(folder)]));
   if (entry) throw new Error(`it is a file; name the folder that holds ${CONFIG} and the weights.`);

@@ -1,0 +1,284 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { openCheckpoint } from './open-checkpoint.js';
+
+const ID = 'owner/tiny';
+const [FIRST, SECOND] = ['a', 'b'].map((digit) => digit.repeat(40));
+const WEIGHTS = 'model.safetensors';
+
+const checkpoint = (name) => fileURLToPath(new URL(`../../../../test/checkpoints/${name}`, import.meta.url));
+const filesOf = (name) =>
+  Object.fromEntries(
+    fs.readdirSync(checkpoint(name)).map((file) => [file, fs.readFileSync(join(checkpoint(name), file))]),
+  );
+const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
+const gitHash = (bytes) => createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+const json = (value) => Buffer.from(JSON.stringify(value));
+
+let home, server, hub;
+const repository = (...path) => join(home, 'hub', 'models--owner--tiny', ...path);
+const downloads = () => hub.requests.filter(({ url }) => url.includes('/resolve/')).map(({ url }) => basename(url));
+const weightRanges = () => hub.requests.filter(({ url }) => url.endsWith(WEIGHTS)).map(({ headers }) => headers.range);
+const stopServer = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+
+/** The hub's three routes. `hub.sendWeights` may take over the response for the weights. */
+function respond(request, response) {
+  hub.requests.push(request);
+  const { pathname } = new URL(request.url, 'http://localhost');
+  if (hub.refusal) return response.writeHead(...hub.refusal).end();
+  if (pathname.includes('/revision/')) return response.end(json({ sha: hub.commit }));
+  if (pathname.includes('/tree/')) {
+    const listing = Object.entries<Buffer>(hub.files).map(([path, bytes]) => ({
+      ...{ type: 'file', path, size: bytes.length, oid: gitHash(bytes) },
+      ...(path.endsWith('.safetensors') && { lfs: { oid: hub.weightsHash ?? sha256(bytes) } }),
+    }));
+    return response.end(json(listing));
+  }
+  const from = Number(/\d+/.exec(request.headers.range ?? '0'));
+  const rest = hub.files[basename(pathname)].subarray(from);
+  response.statusCode = from > 0 ? 206 : 200;
+  return pathname.endsWith(WEIGHTS) && hub.sendWeights ? hub.sendWeights(response, rest) : response.end(rest);
+}
+
+beforeEach(async () => {
+  home = fs.mkdtempSync(join(tmpdir(), 'hub-'));
+  hub = { commit: FIRST, files: filesOf('ministral'), requests: [] };
+  server = createServer(respond).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  for (const name of ['HF_HUB_CACHE', 'HUGGINGFACE_HUB_CACHE', 'HF_HUB_OFFLINE', 'HF_TOKEN', 'HF_TOKEN_PATH']) {
+    vi.stubEnv(name, undefined);
+  }
+  vi.stubEnv('HF_HOME', home);
+  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}/`);
+});
+
+afterEach(async () => {
+  await stopServer();
+  vi.unstubAllEnvs();
+  fs.rmSync(home, { recursive: true });
+});
+
+describe('downloading', () => {
+  it("fills huggingface_hub's layout with only the files that are needed", async () => {
+    const needed = Object.keys(hub.files);
+    Object.assign(hub.files, { 'pytorch_model.bin': json(1), 'consolidated.safetensors': json(2) });
+    const onDownload = vi.fn();
+    const opened = await openCheckpoint(ID, { onDownload });
+
+    expect(opened).toMatchObject({ id: ID, revision: FIRST, weightFiles: [repository('snapshots', FIRST, WEIGHTS)] });
+    expect(downloads().sort()).toEqual(needed.sort());
+    expect(fs.readFileSync(repository('refs', 'main'), 'utf8')).toBe(FIRST);
+    const target = (name) => fs.readlinkSync(repository('snapshots', FIRST, name));
+    expect(target(WEIGHTS)).toBe(`../../blobs/${sha256(hub.files[WEIGHTS])}`);
+    expect(target('config.json')).toBe(`../../blobs/${gitHash(hub.files['config.json'])}`);
+    expect(fs.readdirSync(repository('blobs'))).toHaveLength(needed.length);
+    const { length } = hub.files[WEIGHTS];
+    expect(onDownload).toHaveBeenLastCalledWith({ file: WEIGHTS, done: length, total: length });
+  });
+
+  it.each(['ministral', 'llama3'])('gives %s the digests that its folder has', async (name) => {
+    hub.files = filesOf(name);
+    const [remote, local] = [await openCheckpoint(ID), await openCheckpoint(checkpoint(name))];
+    expect(remote.weightFiles.map((path) => basename(path))).toEqual(local.weightFiles.map((path) => basename(path)));
+    expect(await remote.digests()).toEqual(await local.digests());
+  });
+
+  it('prefers HF_HUB_CACHE to HF_HOME', async () => {
+    vi.stubEnv('HF_HUB_CACHE', join(home, 'elsewhere'));
+    expect((await openCheckpoint(ID)).weightFiles[0]).toContain(join(home, 'elsewhere', 'models--owner--tiny'));
+  });
+
+  it.each([
+    ['HF_TOKEN', () => vi.stubEnv('HF_TOKEN', 'made-up')],
+    ['the saved token', () => fs.writeFileSync(join(home, 'token'), 'made-up\n')],
+  ])('sends %s with every request', async (_, setToken) => {
+    setToken();
+    await openCheckpoint(ID);
+    expect(new Set(hub.requests.map(({ headers }) => headers.authorization))).toEqual(new Set(['Bearer made-up']));
+  });
+
+  it('continues where a broken connection stopped', async () => {
+    hub.sendWeights = (response, rest) => response.write(rest.subarray(0, 20_000), () => response.socket.end());
+    const { weightFiles } = await openCheckpoint(ID);
+    expect(weightRanges()).toEqual([undefined, 'bytes=20000-', 'bytes=40000-']);
+    expect(sha256(fs.readFileSync(weightFiles[0]))).toBe(sha256(hub.files[WEIGHTS]));
+  });
+
+  async function interrupt() {
+    const controller = new AbortController();
+    hub.sendWeights = (response, rest) => response.write(rest.subarray(0, 1000));
+    const onDownload = ({ file }) => file === WEIGHTS && controller.abort();
+    await expect(openCheckpoint(ID, { signal: controller.signal, onDownload })).rejects.toMatchObject({
+      name: 'AbortError',
+    });
+    hub.sendWeights = undefined;
+  }
+
+  it('leaves nothing that looks whole when interrupted, and resumes in the next run', async () => {
+    await interrupt();
+    expect(fs.readdirSync(repository('snapshots', FIRST))).not.toContain(WEIGHTS);
+    expect(fs.readdirSync(repository('blobs'))).not.toContain(sha256(hub.files[WEIGHTS]));
+    await openCheckpoint(ID);
+    expect(weightRanges()).toEqual([undefined, 'bytes=1000-']);
+  });
+
+  it('starts again if the server ignores the range', async () => {
+    await interrupt();
+    hub.sendWeights = (response) => response.writeHead(200).end(hub.files[WEIGHTS]);
+    const { weightFiles } = await openCheckpoint(ID);
+    expect(sha256(fs.readFileSync(weightFiles[0]))).toBe(sha256(hub.files[WEIGHTS]));
+  });
+
+  it.each([
+    ['wrong bytes', (rest) => Buffer.alloc(rest.length)],
+    ['too many bytes', (rest) => Buffer.concat([rest, rest])],
+  ])('discards a file of %s', async (_, damage) => {
+    hub.sendWeights = (response, rest) => response.end(damage(rest));
+    await expect(openCheckpoint(ID)).rejects.toThrow(/model.safetensors arrived damaged/);
+    expect(fs.readdirSync(repository('blobs')).join()).not.toContain(sha256(hub.files[WEIGHTS]));
+  });
+
+  it('gives up on a server that sends nothing', async () => {
+    hub.sendWeights = (response) => response.end();
+    await expect(openCheckpoint(ID)).rejects.toThrow(/model.safetensors ended early/);
+  });
+
+  it('downloads each file once for several openers', async () => {
+    await Promise.all([openCheckpoint(ID), openCheckpoint(ID), openCheckpoint(ID)]);
+    expect(downloads().sort()).toEqual(Object.keys(hub.files).sort());
+  });
+
+  it('takes over the lock of a process that was killed', async () => {
+    const lock = repository('blobs', `${sha256(hub.files[WEIGHTS])}.lock`);
+    fs.mkdirSync(lock, { recursive: true });
+    fs.utimesSync(lock, 0, 0);
+    await openCheckpoint(ID);
+    expect(fs.existsSync(lock)).toBe(false);
+  });
+});
+
+describe('the cache', () => {
+  it('opens a commit with no request', async () => {
+    await openCheckpoint(ID);
+    hub.requests = [];
+    expect((await openCheckpoint(`${ID}@${FIRST}`)).revision).toBe(FIRST);
+    expect(hub.requests).toEqual([]);
+  });
+
+  it('pins SmolLM2, and never asks for its branch', async () => {
+    const open = () => openCheckpoint('HuggingFaceTB/SmolLM2-135M-Instruct');
+    expect((await open()).revision).toBe('12fd25f77366fa6b3b4b768ec3050bf629380bac');
+    hub.requests = [];
+    await open();
+    expect(hub.requests).toEqual([]);
+  });
+
+  it('follows a branch to its new commit, reusing the files that are the same', async () => {
+    await openCheckpoint(ID);
+    Object.assign(hub, { commit: SECOND, requests: [] }).files['chat_template.jinja'] = Buffer.from('new');
+    expect((await openCheckpoint(ID)).revision).toBe(SECOND);
+    expect(downloads()).toEqual(['chat_template.jinja']);
+  });
+
+  it('fetches a template that another tool left out', async () => {
+    await openCheckpoint(ID);
+    fs.rmSync(repository('snapshots', FIRST, 'chat_template.jinja'));
+    await openCheckpoint(`${ID}@${FIRST}`);
+    expect(fs.readdirSync(repository('snapshots', FIRST))).toContain('chat_template.jinja');
+  });
+
+  it('replaces a cached file that was cut short', async () => {
+    const { weightFiles } = await openCheckpoint(ID);
+    fs.truncateSync(weightFiles[0], 10);
+    await openCheckpoint(ID);
+    expect(fs.statSync(weightFiles[0]).size).toBe(hub.files[WEIGHTS].length);
+  });
+
+  it('serves a branch when the network is down', async () => {
+    await openCheckpoint(ID);
+    await stopServer();
+    expect((await openCheckpoint(ID)).revision).toBe(FIRST);
+  });
+
+  it('is all that HF_HUB_OFFLINE allows', async () => {
+    await openCheckpoint(ID);
+    hub.requests = [];
+    vi.stubEnv('HF_HUB_OFFLINE', '1');
+    expect((await openCheckpoint(ID)).revision).toBe(FIRST);
+    await expect(openCheckpoint('owner/other')).rejects.toThrow(/HF_HUB_OFFLINE is set/);
+    expect(hub.requests).toEqual([]);
+  });
+
+  it('says when it cannot be written', async () => {
+    fs.writeFileSync(join(home, 'hub'), '');
+    await expect(openCheckpoint(ID)).rejects.toThrow(/cache cannot be written.*HF_HUB_CACHE/);
+  });
+});
+
+describe('refusals', () => {
+  it.each([
+    [[401], /no such model or denies access \(HTTP 401\); check the spelling/],
+    [[403, { 'x-error-code': 'GatedRepo' }], /gated; accept its terms.*HF_TOKEN/],
+    [[404, { 'x-error-code': 'RevisionNotFound' }], /no such revision/],
+    [[503], /could not be reached \(HTTP 503\)/],
+  ])('explains the answer %j', async (refusal, message) => {
+    hub.refusal = refusal;
+    await expect(openCheckpoint(ID)).rejects.toThrow(message);
+  });
+
+  it('explains that there is no network', async () => {
+    await stopServer();
+    await expect(openCheckpoint(ID)).rejects.toThrow(
+      /^Cannot open the model "owner\/tiny": .* could not be reached.*ECONNREFUSED/,
+    );
+  });
+
+  it('does not repeat a malformed token', async () => {
+    vi.stubEnv('HF_TOKEN', 'made\nup');
+    await expect(openCheckpoint(ID)).rejects.toThrow(
+      /: the Hugging Face token has stray characters; set HF_TOKEN again.$/,
+    );
+  });
+
+  const index = (shard) => ({ [WEIGHTS]: undefined, [`${WEIGHTS}.index.json`]: json({ weight_map: { a: shard } }) });
+  it.each([
+    [{ 'config.json': json({ model_type: 'mixtral' }) }, /"model_type": "mixtral".*llama, mistral/],
+    [{ 'config.json': Buffer.from('{') }, /config.json is not valid JSON/],
+    [{ 'config.json': undefined }, /no config.json/],
+    [{ 'config.json': undefined, [WEIGHTS]: undefined, 'tiny-Q4.gguf': json(1) }, /GGUF is not supported/],
+    [{ [WEIGHTS]: undefined, 'pytorch_model.bin': json(1) }, /found pytorch_model.bin.*only safetensors/],
+    [{ 'tokenizer.json': undefined }, /no tokenizer.json/],
+    [index('gone.safetensors'), /names gone.safetensors, which is missing/],
+    [{ ...index('../out.safetensors'), '../out.safetensors': json(1) }, /names files in the same folder/],
+  ])('refuses a model before any weights are downloaded (%#)', async (changes, message) => {
+    hub.files = Object.fromEntries(Object.entries({ ...hub.files, ...changes }).filter(([, bytes]) => bytes));
+    await expect(openCheckpoint(ID)).rejects.toThrow(message);
+    expect(downloads().filter((name) => !name.endsWith('.json'))).toEqual([]);
+  });
+
+  it.each([
+    [{ commit: '../../out' }, /names no commit/],
+    [{ weightsHash: '../../out' }, /no model.safetensors/],
+  ])("lets no path come from the server's %j", async (changes, message) => {
+    Object.assign(hub, changes);
+    await expect(openCheckpoint(ID)).rejects.toThrow(message);
+  });
+
+  it.each(['', './tiny', '../tiny', '/no/such/folder', 'a/b/c', 'owner/tiny@../x', 'owner/tiny?x'])(
+    'does not take "%s" to the hub',
+    async (name) => {
+      await expect(openCheckpoint(name)).rejects.toThrow(/no such folder, and it is not a Hugging Face id/);
+      expect(hub.requests).toEqual([]);
+    },
+  );
+
+  it('asks for the folder when given one of its files', async () => {
+    await expect(openCheckpoint(join(checkpoint('llama'), WEIGHTS))).rejects.toThrow(/it is a file; name the folder/);
+  });
+});

@@ -1,4 +1,3 @@
-import { range } from 'd3-array';
 import { FOLDS } from './folds.js';
 import { tiedRuns } from './tied-runs.js';
 
@@ -11,81 +10,88 @@ export interface Design {
 }
 
 /**
- * Sorts a column once, and returns a function that counts its wins on any resample in linear time.
+ * Sorts a column once, and returns a function that counts its wins on any resample in one pass.
  * Entry `a * FOLDS + b` is how often a positive of fold a outscores a negative of fold b, ties counting half.
  * Two copies of a group are not compared with each other: they would pass for two groups that happen to agree.
  * Each call overwrites the array that the last one returned.
  */
 export function winCounter(scores: ArrayLike<number>, design: Design): (copies: Uint8Array) => Float64Array {
-  const { folds, ownWins, foldOfGroup } = sortByFold(scores, design);
+  const { groups, folds, credits, ownCredits } = ascend(scores, design);
   const wins = new Float64Array(FOLDS * FOLDS);
-  const lowest = new Float64Array(scores.length + 1); // [n]: the copies among a fold's n lowest negatives
-
   return (copies) => {
-    for (let b = 0; b < FOLDS; b++) {
-      const { negatives } = folds[b];
-      for (let n = 0, total = 0; n < negatives.length; n++) lowest[n + 1] = total += copies[negatives[n]];
-      for (let a = 0; a < FOLDS; a++) {
-        const { positives } = folds[a];
-        const below = folds[a].below[b];
-        const notAbove = folds[a].notAbove[b];
-        let doubled = 0;
-        for (let p = 0; p < positives.length; p++) {
-          doubled += copies[positives[p]] * (lowest[below[p]] + lowest[notAbove[p]]);
-        }
-        wins[a * FOLDS + b] = doubled / 2;
-      }
-    }
-    for (let group = 0; group < copies.length; group++) {
-      wins[foldOfGroup[group] * (FOLDS + 1)] -= copies[group] * (copies[group] - 1) * ownWins[group];
-    }
+    wins.fill(0);
+    countWins(groups, folds, credits, ownCredits, copies, wins);
     return wins;
   };
 }
 
-interface Fold {
-  /** The group of each negative row, in ascending order of score. */
-  negatives: number[];
-  /** The group of each positive row. */
-  positives: number[];
-  /** [fold][positive]: how many of that fold's negatives score lower. */
-  below: number[][];
-  /** [fold][positive]: how many score lower or the same. */
-  notAbove: number[][];
+/** Nearly all the time of an interval goes here, so the five folds' running counts are five variables. */
+function countWins(
+  groups: Int32Array,
+  folds: Uint8Array,
+  credits: Float64Array,
+  ownCredits: Float64Array,
+  copies: Uint8Array,
+  wins: Float64Array,
+): void {
+  let below0 = 0, below1 = 0, below2 = 0, below3 = 0, below4 = 0; // prettier-ignore
+  for (let step = 0; step < groups.length; step++) {
+    const count = copies[groups[step]];
+    const fold = folds[step];
+    const credit = credits[step];
+    if (credit > 0) {
+      const weight = credit * count;
+      const row = fold * 5;
+      wins[row] += weight * below0;
+      wins[row + 1] += weight * below1;
+      wins[row + 2] += weight * below2;
+      wins[row + 3] += weight * below3;
+      wins[row + 4] += weight * below4;
+      wins[row + fold] -= count * (count - 1) * ownCredits[step];
+    } else if (fold === 0) below0 += count;
+    else if (fold === 1) below1 += count;
+    else if (fold === 2) below2 += count;
+    else if (fold === 3) below3 += count;
+    else below4 += count;
+  }
 }
 
-interface SortedColumn {
-  folds: Fold[];
-  /** [group]: the wins of its positives over its own negatives. */
-  ownWins: Float64Array;
-  foldOfGroup: Uint8Array;
+/** A walk up a column, by step. */
+interface Ascent {
+  groups: Int32Array;
+  folds: Uint8Array;
+  /** What the row earns for each negative passed so far; 0 for a negative. */
+  credits: Float64Array;
+  /** What it earns from the negatives of its own group. */
+  ownCredits: Float64Array;
 }
 
-function sortByFold(scores: ArrayLike<number>, { labels, groupOf, foldOf, groups }: Design): SortedColumn {
-  const lists = (): number[][] => range(FOLDS).map(() => []);
-  const folds = range(FOLDS).map((): Fold => ({ negatives: [], positives: [], below: lists(), notAbove: lists() }));
-  const ownWins = new Float64Array(groups);
+/** A positive that ties with negatives comes twice, before and after them, for half the credit each time. */
+function ascend(scores: ArrayLike<number>, { labels, groupOf, foldOf, groups }: Design): Ascent {
+  const size = 2 * labels.length;
+  const steps = {
+    groups: new Int32Array(size),
+    folds: new Uint8Array(size),
+    credits: new Float64Array(size),
+    ownCredits: new Float64Array(size),
+  };
   const ownNegatives = new Float64Array(groups);
-  const foldOfGroup = new Uint8Array(groups);
+  let length = 0;
 
-  function countNegativesSoFar(row: number, counts: number[][]): void {
-    for (let fold = 0; fold < FOLDS; fold++) counts[fold].push(folds[fold].negatives.length);
-    ownWins[groupOf[row]] += ownNegatives[groupOf[row]] / 2;
+  function visit(row: number, credit: number): void {
+    steps.groups[length] = groupOf[row];
+    steps.folds[length] = foldOf[row];
+    steps.credits[length] = credit;
+    steps.ownCredits[length++] = credit * ownNegatives[groupOf[row]];
+    if (credit === 0) ownNegatives[groupOf[row]]++;
   }
 
   for (const run of tiedRuns(scores)) {
-    for (const row of run) {
-      foldOfGroup[groupOf[row]] = foldOf[row];
-      if (!labels[row]) continue;
-      folds[foldOf[row]].positives.push(groupOf[row]);
-      countNegativesSoFar(row, folds[foldOf[row]].below);
-    }
-    for (const row of run) {
-      if (labels[row]) continue;
-      folds[foldOf[row]].negatives.push(groupOf[row]);
-      ownNegatives[groupOf[row]]++;
-    }
-    for (const row of run) if (labels[row]) countNegativesSoFar(row, folds[foldOf[row]].notAbove);
+    const hasNegative = run.some((row) => !labels[row]);
+    for (const row of run) if (labels[row]) visit(row, hasNegative ? 0.5 : 1);
+    if (!hasNegative) continue;
+    for (const row of run) if (!labels[row]) visit(row, 0);
+    for (const row of run) if (labels[row]) visit(row, 0.5);
   }
-  return { folds, ownWins, foldOfGroup };
+  return { ...steps, groups: steps.groups.subarray(0, length) };
 }

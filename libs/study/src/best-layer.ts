@@ -3,7 +3,7 @@ import { type Cell, contrast } from './contrast.js';
 import type { Measure } from './measures.js';
 import type { Run } from './run.js';
 
-export const PERMUTATIONS = 999;
+export const PERMUTATIONS = 499;
 
 export interface BestLayer {
   /** The highest AUROC of any layer, as the paper reports it; NaN if the measure is undefined. */

@@ -9,8 +9,10 @@ const arrows = {
   internals: [],
   scoring: ['internals', 'statistics'],
   study: ['dataset', 'normalization', 'statistics'],
-  charts: ['dataset', 'normalization', 'statistics', 'study'],
-  cli: ['charts', 'dataset', 'normalization', 'scoring', 'statistics'],
+  'tool-calls': ['statistics'],
+  charts: ['dataset', 'normalization', 'statistics', 'study', 'tool-calls'],
+  cli: ['charts', 'dataset', 'normalization', 'scoring', 'statistics', 'tool-calls'],
+  bench: ['internals', 'normalization'],
   paper: ['charts', 'dataset', 'normalization', 'scoring', 'statistics', 'study'],
 };
 
@@ -24,7 +26,7 @@ export default [
   { ignores: ['**/dist', '.nx', '.venv'] },
   ...ts.configs.recommended,
   {
-    files: ['{libs,paper}/**/*.ts'],
+    files: ['{libs,paper,bench}/**/*.ts'],
     ignores: ['**/*.spec.ts'],
     plugins: { '@nx': nx },
     rules: {

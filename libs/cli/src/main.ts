@@ -5,6 +5,7 @@ import { addDataset } from './commands/dataset.js';
 import { addExplain } from './commands/explain.js';
 import { examples } from './commands/flags.js';
 import { addScore } from './commands/score.js';
+import { addProbe } from './probe/command.js';
 import { tell } from './terminal/messages.js';
 import { UsageError } from './usage-error.js';
 
@@ -35,7 +36,7 @@ export async function main(version: string): Promise<void> {
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     );
-  for (const add of [addScore, addCalibrate, addExplain, addDataset]) add(program, interrupt.signal);
+  for (const add of [addScore, addCalibrate, addExplain, addDataset, addProbe]) add(program, interrupt.signal);
 
   try {
     await program.parseAsync();

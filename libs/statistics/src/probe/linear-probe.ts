@@ -1,0 +1,28 @@
+import { sum } from 'd3-array';
+import { fitLogistic, sigmoid } from './logistic.js';
+import { dot, gramOf } from './products.js';
+import { scalingOf, standardize } from './standardize.js';
+
+/** A logistic regression on a hidden state as it comes from the model. */
+export interface LinearProbe {
+  weights: number[];
+  bias: number;
+}
+
+/** Fits to standardized channels, and folds the standardization into the weights. */
+export function trainProbe(
+  states: readonly ArrayLike<number>[],
+  labels: readonly boolean[],
+  penalty: number,
+): LinearProbe {
+  const scaling = scalingOf(states);
+  const rows = states.map((state) => standardize(state, scaling));
+  const { dual, bias } = fitLogistic(gramOf(rows), labels, penalty);
+  const weights = scaling.deviations.map((deviation, i) => sum(rows, (row, j) => dual[j] * row[i]) / deviation);
+  return { weights: [...weights], bias: bias - dot(weights, scaling.means) };
+}
+
+/** The probability of a positive label, were the two classes equally common. */
+export function applyProbe({ weights, bias }: LinearProbe, state: ArrayLike<number>): number {
+  return sigmoid(bias + sum(weights, (weight, i) => weight * state[i]));
+}

@@ -1,0 +1,41 @@
+import { type Dictionary, isDictionary, parseValue, type Value, writeValue } from './value.js';
+
+export interface Call {
+  name: string;
+  arguments: Dictionary;
+}
+
+/** Calls in the form that the prompt asks for. */
+export function writeCalls(calls: readonly Call[]): string {
+  return `<tool_call>${writeValue(calls.map(({ name, arguments: given }) => ({ name, arguments: given })))}</tool_call>`;
+}
+
+/** What chat templates put around a call's JSON: Hermes and Qwen, Granite, Llama, Mistral, and Markdown. */
+const MARKER = /<\/?tool_call>|<\|tool_call\|>|<\|python_tag\|>|\[TOOL_CALLS\]|```(?:json)?/;
+
+/** Strings are matched too, so that a marker inside an argument is passed over. */
+const STRING_OR_MARKER = new RegExp(String.raw`("(?:[^"\\\n]|\\.)*")|${MARKER.source}`, 'g');
+
+/** The calls in a model's answer, read as JSON and never run; null if there are none to read, or one is broken. */
+export function parseCalls(text: string): Call[] | null {
+  const pieces = text
+    .replace(/^\s*<think>.*?<\/think>/s, '')
+    .replace(STRING_OR_MARKER, (_, string?: string) => string ?? '\0')
+    .split('\0')
+    .filter((piece) => /^\s*[[{]/.test(piece));
+  try {
+    const calls = pieces.flatMap(parseValue).map(toCall);
+    return pieces.length > 0 && calls.every((call) => call !== null) ? calls : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Also reads Llama's `parameters`, and OpenAI's `function` with its arguments as text. */
+function toCall(value: Value): Call | null {
+  if (!isDictionary(value)) return null;
+  if (isDictionary(value.function)) return toCall(value.function);
+  const given = value.arguments ?? value.parameters;
+  const parsed = typeof given === 'string' ? parseValue(given) : given;
+  return typeof value.name === 'string' && isDictionary(parsed) ? { name: value.name, arguments: parsed } : null;
+}

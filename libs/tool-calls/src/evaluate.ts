@@ -1,0 +1,114 @@
+import {
+  auroc,
+  crossValidate,
+  dealFolds,
+  difference,
+  type Estimate,
+  heldOutAuroc,
+  seededRandom,
+} from '@hallumetry/statistics';
+import { range } from 'd3-array';
+import type { Attempt } from './attempts.js';
+import type { Evaluation, Interval, Refusal } from './results.js';
+
+/** The fewest distinct functions with a right call, and with a wrong one, that give an AUROC. */
+export const MIN_FUNCTIONS = 10;
+
+/** With two folds held out, a third must still have the class. */
+const MIN_FOLDS = 3;
+const SHUFFLES = 3;
+
+/** An attempt, and what the model's pass over it gave. An array has one value for each layer. */
+export interface Observation extends Attempt {
+  states: ArrayLike<number>[];
+  tokens: number;
+  nll: number;
+  hs: (number | null)[];
+  me: number[];
+  as: number[];
+}
+
+/** Which calls an evaluation is of. */
+export type Selection = Pick<Evaluation, 'source' | 'subset'>;
+
+export function select<Row extends Attempt>(rows: readonly Row[], { source, subset }: Selection): Row[] {
+  return rows.filter((row) => row.source === source && (subset === 'all' || row.verdict !== 'unparsed'));
+}
+
+export function isWrong({ verdict }: Pick<Attempt, 'verdict'>): boolean {
+  return verdict !== 'right';
+}
+
+/** How well a probe, and each baseline, tells wrong calls from right ones on functions that it has not seen. */
+export async function evaluate(
+  observations: readonly Observation[],
+  selection: Selection,
+  { layers, signal }: { layers: readonly number[]; signal?: AbortSignal },
+): Promise<Evaluation | Refusal> {
+  const rows = select(observations, selection);
+  const labels = rows.map(isWrong);
+  const groups = rows.map(({ name }) => name);
+  const folds = dealFolds({ labels, groups });
+  const error = shortage(rows, folds, selection);
+  if (error) return { ...selection, error };
+
+  const shuffles = range(SHUFFLES).map((shuffle) => seededRandom('shuffled labels', shuffle).shuffle(labels));
+  const states = layers.map((_, layer) => rows.map((row) => row.states[layer]));
+  const [probe, ...controls] = await crossValidate({ states, labellings: [labels, ...shuffles], folds }, signal);
+
+  const measure = (...columns: number[][]): Estimate => heldOutAuroc({ columns, labels, groups });
+  /** Like the probe, a score has its layer and direction chosen on other functions. */
+  const geometric = (score: 'hs' | 'me' | 'as'): Interval | null => {
+    const columns = layers.map((_, layer) => rows.map((row) => row[score][layer]));
+    const defined = columns.filter((column): column is number[] => !column.includes(null));
+    const negated = defined.map((column) => column.map((value) => -value));
+    return defined.length > 0 ? interval(measure(...defined, ...negated)) : null;
+  };
+  const ofProbe = measure(probe.risks);
+  const ofNll = measure(rows.map(({ nll }) => nll));
+
+  return {
+    ...selection,
+    items: new Set(rows.map(({ item }) => item.id)).size,
+    functions: new Set(groups).size,
+    calls: rows.length,
+    wrong: labels.filter(Boolean).length,
+    unparsed: rows.filter(({ verdict }) => verdict === 'unparsed').length,
+    auroc: interval(ofProbe),
+    layer: layers[probe.layer],
+    penalty: probe.penalty,
+    foldLayers: probe.foldLayers.map((layer) => layers[layer]),
+    byLayer: layers.map((layer, i) => ({ layer, ...interval(measure(probe.risksByLayer[i])) })),
+    shuffled: controls.map(({ risks }, shuffle) => auroc(risks, shuffles[shuffle])),
+    baselines: {
+      nll: interval(ofNll),
+      length: interval(measure(rows.map(({ tokens }) => tokens))),
+      hs: geometric('hs'),
+      me: geometric('me')!,
+      as: geometric('as')!,
+      inQuestion: interval(measure(rows.map(({ inQuestion }) => Number(!inQuestion)))),
+    },
+    overNll: interval(difference(ofProbe, ofNll)),
+    predictions: rows.map(({ item, verdict, nll, tokens, inQuestion }, row) => {
+      return { id: item.id, verdict, fold: folds[row], risk: probe.risks[row], nll, tokens, inQuestion };
+    }),
+  };
+}
+
+function interval({ value, low, high }: Estimate): Interval {
+  return { value, low, high };
+}
+
+/** Why these calls cannot give an AUROC, if they cannot. */
+function shortage(rows: readonly Attempt[], folds: number[], { source, subset }: Selection): string | undefined {
+  for (const kind of ['right', 'wrong']) {
+    const members = range(rows.length).filter((row) => isWrong(rows[row]) === (kind === 'wrong'));
+    const functions = new Set(members.map((row) => rows[row].name)).size;
+    if (functions >= MIN_FUNCTIONS && new Set(members.map((row) => folds[row])).size >= MIN_FOLDS) continue;
+    const calls = `${source} calls${subset === 'parsed' ? ' that parse' : ''}`;
+    return (
+      `Too few ${kind} calls for a probe: ${members.length} of the ${rows.length} ${calls}, where it needs them for ` +
+      `${MIN_FUNCTIONS} different functions in ${MIN_FOLDS} folds. Use more items${source === 'generated' ? ', another model or planted calls' : ''}.`
+    );
+  }
+}

@@ -1,0 +1,50 @@
+import type { Schema, Tool, Turn } from './items.js';
+
+// Any change to this file moves the hidden states, and so needs a new format for saved probes.
+
+/** The form of a call is the one on SmolLM2's model card. The tools come after, so every prompt shares this prefix. */
+const INSTRUCTIONS = `You are an expert in calling functions. Answer the question with the function calls that it needs, \
+giving each parameter its correct type. The output MUST have this format, and NO other text:
+<tool_call>[{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}}]</tool_call>`;
+
+export interface Prompt {
+  prompt: Turn[];
+  tools?: object[];
+}
+
+/** What the model reads before its call. `readsTools` says whether its chat template presents tools itself. */
+export function toolPrompt({ turns, tools }: { turns: readonly Turn[]; tools: Tool[] }, readsTools: boolean): Prompt {
+  const standard = tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    parameters: standardSchema(parameters ?? { type: 'object', properties: {} }),
+  }));
+  const own = turns[0].role === 'system' ? [turns[0].content] : [];
+  const listing = readsTools
+    ? []
+    : [`You have access to the following tools:\n<tools>${JSON.stringify(standard)}</tools>`];
+  const system = { role: 'system', content: [INSTRUCTIONS, ...listing, ...own].join('\n\n') };
+  return {
+    prompt: [system, ...turns.slice(own.length)],
+    ...(readsTools && { tools: standard.map((tool) => ({ type: 'function', function: tool })) }),
+  };
+}
+
+const STANDARD_TYPES = new Map<Schema['type'], string>([
+  ['dict', 'object'],
+  ['float', 'number'],
+  ['tuple', 'array'],
+  ['any', 'string'],
+]);
+
+/** BFCL names types as Python does; models are trained on JSON Schema's names. */
+function standardSchema(schema: Schema): Schema {
+  const { type, items, properties } = schema;
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, standardSchema(field)]);
+  return {
+    ...schema,
+    ...(type && { type: STANDARD_TYPES.get(type) ?? type }),
+    ...(items && { items: standardSchema(items) }),
+    ...(properties && { properties: Object.fromEntries(fields) }),
+  };
+}

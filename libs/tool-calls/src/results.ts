@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { SOURCES } from './attempts.js';
+import { CATEGORIES } from './items.js';
+import { VERDICTS } from './judge.js';
+
+export const RESULTS_FORMAT = 1;
+
+const interval = z.object({ value: z.number(), low: z.number(), high: z.number() });
+
+const evaluationSchema = z.object({
+  source: z.enum(SOURCES),
+  /** `parsed` leaves out the generated responses that do not parse. */
+  subset: z.enum(['all', 'parsed']),
+  items: z.int(),
+  functions: z.int(),
+  calls: z.int(),
+  wrong: z.int(),
+  unparsed: z.int(),
+  /** Of the held-out risks. */
+  auroc: interval,
+  /** Chosen by all folds together. */
+  layer: z.int(),
+  penalty: z.number(),
+  /** The layer that scored each fold, chosen without it. */
+  foldLayers: z.array(z.int()),
+  byLayer: z.array(interval.extend({ layer: z.int() })),
+  /** The AUROC of the whole procedure, once for each shuffle of the labels. */
+  shuffled: z.array(z.number()),
+  /** HS is null if no layer has it for every call. */
+  baselines: z.object({
+    nll: interval,
+    length: interval,
+    hs: interval.nullable(),
+    me: interval,
+    as: interval,
+    inQuestion: interval,
+  }),
+  /** The probe's AUROC less that of `nll`, on the same resamples. */
+  overNll: interval,
+  predictions: z.array(
+    z.object({
+      id: z.string(),
+      verdict: z.enum(VERDICTS),
+      fold: z.int(),
+      risk: z.number(),
+      nll: z.number(),
+      tokens: z.int(),
+      inQuestion: z.boolean(),
+    }),
+  ),
+});
+
+/** Stands in for an evaluation that could not be made. */
+const refusalSchema = evaluationSchema.pick({ source: true, subset: true }).extend({ error: z.string() });
+
+export const resultsSchema = z.object({
+  format: z.literal(RESULTS_FORMAT),
+  model: z.object({
+    id: z.string(),
+    revision: z.string().nullable(),
+    parameters: z.int(),
+    layers: z.int(),
+    digests: z.object({ weights: z.string(), config: z.string(), tokenizer: z.string(), template: z.string() }),
+  }),
+  device: z.string(),
+  /** `sha256` is of each of BFCL's files that was read. */
+  data: z.object({ categories: z.array(z.enum(CATEGORIES)), items: z.int(), sha256: z.record(z.string(), z.string()) }),
+  /** Null if no call was generated. `cutOff` counts the responses that reached `maxTokens`. */
+  generation: z.object({ maxTokens: z.int(), cutOff: z.int() }).nullable(),
+  /** Responses that the model could not score, such as those past its context. They are in no evaluation. */
+  unscored: z.int(),
+  evaluations: z.array(z.union([evaluationSchema, refusalSchema])),
+});
+
+export type Interval = z.infer<typeof interval>;
+export type Evaluation = z.infer<typeof evaluationSchema>;
+export type Refusal = z.infer<typeof refusalSchema>;
+export type ProbeResults = z.infer<typeof resultsSchema>;

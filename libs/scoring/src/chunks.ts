@@ -13,19 +13,19 @@ export interface ChunkPlan {
   workers: number;
   /** See `lengthThreshold`. */
   threshold: number;
-  /** The most nodes that generating may add to each sequence. */
-  growth?: number;
+  /** What a sequence of this length costs besides its own nodes, counted in nodes. */
+  extraNodes(length: number): number;
 }
 
 // With fewer nodes than this, a worker spends longer reading weights than using them.
 const WORTH_A_WORKER = 128;
 
 /** Sorts sequences so that shared prefixes meet, and cuts them into equal chunks that keep every worker busy. */
-export function planChunks(sequences: Sequence[], { chunkNodes, workers, threshold, growth = 0 }: ChunkPlan): Chunk[] {
+export function planChunks(sequences: Sequence[], { chunkNodes, workers, threshold, extraNodes }: ChunkPlan): Chunk[] {
   const sorted = sequences.toSorted(
     (a, b) => compareSequences(a.ids, b.ids, threshold) || a.responseStart - b.responseStart,
   );
-  const added = addedNodes(sorted, threshold).map((nodes) => nodes + growth);
+  const added = addedNodes(sorted, threshold).map((nodes, i) => nodes + extraNodes(sorted[i].ids.length));
   const total = added.reduce((a, b) => a + b, 0);
   const rounds = Math.ceil(total / (chunkNodes * workers));
   const count = Math.min(rounds * workers, Math.ceil(total / WORTH_A_WORKER));

@@ -8,7 +8,7 @@ import {
 } from '@hallumetry/internals';
 import { openCache } from './cache.js';
 import { encodeAll, encodePair, encodePrompt } from './encode.js';
-import { nodesInMemory, planParallelism } from './parallelism.js';
+import { eigenvalueCost, nodesInMemory, planParallelism } from './parallelism.js';
 import { createPool } from './pool.js';
 import { runChunks, type ChunkWork } from './run-chunks.js';
 import { checkOptions, resolveDevice, resolveSettings } from './settings.js';
@@ -24,9 +24,10 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
   const settings = resolveSettings(options, model.layers.length);
   const weights = locateWeights(model, checkpoint.weightFiles);
 
-  const blockBytes = countElements(weights.blocks[0].values()) * Float32Array.BYTES_PER_ELEMENT;
-  const { workers, threads, chunkNodes } = planParallelism(device, blockBytes);
-  const plan = { workers, chunkNodes, threshold: lengthThreshold(model) };
+  const blockParameters = countElements(weights.blocks[0].values());
+  const { workers, threads, chunkNodes } = planParallelism(device, blockParameters);
+  const extraNodes = (length: number): number => eigenvalueCost(Math.min(length, model.width), blockParameters);
+  const plan = { workers, chunkNodes, extraNodes, threshold: lengthThreshold(model) };
   const pool = createPool(workers, { model, weights, settings, placement: { device, threads } });
 
   try {
@@ -58,7 +59,7 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
         const encoded = await encodeAll(prompts, (each) => encodePrompt(each, tokenizer, model), scoreOptions.signal);
         const { stopId } = tokenizer.closing();
         const work: ChunkWork<Answer> = {
-          plan: { ...plan, chunkNodes: nodesInMemory(model, workers), growth: maxTokens },
+          plan: { ...plan, chunkNodes: nodesInMemory(model, workers), extraNodes: () => maxTokens },
           cache: identity && openCache({ ...identity, maxTokens, stopId }),
           run: (sequences, taskOptions) => pool.run('generateChunk', { sequences, maxTokens, stopId }, taskOptions),
         };

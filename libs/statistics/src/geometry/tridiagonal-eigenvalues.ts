@@ -8,6 +8,8 @@ export function tridiagonalEigenvalues(diagonal: Float64Array, squaredOffDiagona
 }
 
 const MAX_SWEEPS = 60;
+// Dropping a squared coupling this small moves an eigenvalue by about as little, and by 1e-8 of itself at the worst.
+const NEGLIGIBLE = Number.EPSILON;
 
 /**
  * Sweeps a tridiagonal matrix until d[top] is an eigenvalue: the QL algorithm with Wilkinson's shift, in the form
@@ -16,7 +18,7 @@ const MAX_SWEEPS = 60;
 function settle(d: Float64Array, e2: Float64Array, top: number): void {
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
     let bottom = top;
-    while (bottom < d.length - 1 && e2[bottom] > Number.EPSILON ** 2 * Math.abs(d[bottom] * d[bottom + 1])) bottom++;
+    while (bottom < d.length - 1 && e2[bottom] > NEGLIGIBLE * Math.abs(d[bottom] * d[bottom + 1])) bottom++;
     if (bottom === top) return;
 
     const halfGap = (d[top + 1] - d[top]) / 2;

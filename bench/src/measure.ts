@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+export type Row = Record<string, unknown> & { prompt: string; response: string };
+
+export interface Measurement {
+  /** Of the whole command. */
+  seconds: number;
+  /** From when the model was ready. */
+  secondsAfterLoading: number;
+  /** Peak resident memory, all threads included. */
+  gigabytes: number;
+  scored: Row[];
+}
+
+export const SMALL_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
+export const HARDWARE: string = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, Node ${process.version}`;
+
+export function parseRows(jsonLines: string): Row[] {
+  return jsonLines
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+export function measureProduct(rows: Row[], flags: string[]): Promise<Measurement> {
+  return measure(rows, (file) => [process.execPath, 'bin/hallumetry.js', 'score', file, '--no-cache', ...flags]);
+}
+
+export function measureBaseline(rows: Row[], python: string, flags: string[]): Promise<Measurement> {
+  return measure(rows, (file) => [python, 'bench/baseline.py', file, ...flags]);
+}
+
+/** Runs a command on a file of these rows, under GNU time. */
+async function measure(rows: Row[], command: (file: string) => string[]): Promise<Measurement> {
+  const folder = mkdtempSync(join(tmpdir(), 'hallumetry-bench-'));
+  const [input, usage] = [join(folder, 'pairs.jsonl'), join(folder, 'usage')];
+  try {
+    writeFileSync(input, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+    const began = performance.now();
+    const child = spawn('time', ['--format=%M', `--output=${usage}`, ...command(input)]);
+    let messages = '';
+    let firstMessage: number | undefined;
+    child.stderr.on('data', (chunk) => {
+      firstMessage ??= performance.now();
+      messages += chunk;
+    });
+    const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+    const ended = performance.now();
+    if (status !== 0) throw new Error(`${command(input).join(' ')} failed:\n${messages}`);
+    // The baseline times itself. The product's first message, which names the device, comes once it has loaded.
+    const reported = /([\d.]+) s after loading/.exec(messages)?.[1];
+    return {
+      seconds: (ended - began) / 1000,
+      secondsAfterLoading: reported ? Number(reported) : (ended - firstMessage!) / 1000,
+      gigabytes: (Number(readFileSync(usage, 'utf8')) * 1024) / 1e9,
+      scored: parseRows(output),
+    };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}

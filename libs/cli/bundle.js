@@ -1,13 +1,12 @@
 // Bundles the private libraries into the root's dist/, which is all that the installed package runs.
-import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   entryPoints: {
     index: 'libs/cli/src/index.ts',
     main: 'libs/cli/src/main.ts',
@@ -23,11 +22,15 @@ const { metafile } = await build({
   conditions: ['@hallumetry/source'],
   external: Object.keys(dependencies),
   metafile: true,
+  write: false,
   logLevel: 'warning',
 });
 
-// The public declarations import nothing but each other.
-for (const name of ['index.d.ts', 'types.d.ts']) copyFileSync(`libs/cli/dist/${name}`, `dist/${name}`);
-
 const undeclared = Object.keys(metafile.inputs).find((file) => file.includes('node_modules/'));
 if (undeclared) throw new Error(`${undeclared} was bundled. Add its package to the root's dependencies.`);
+
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
+for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+// The public declarations import nothing but each other.
+for (const name of ['index.d.ts', 'types.d.ts']) copyFileSync(`libs/cli/dist/${name}`, `dist/${name}`);

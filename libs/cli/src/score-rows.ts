@@ -1,5 +1,5 @@
 import { type Failure, type Scorer, type Scores, STATISTICS } from '@hallumetry/scoring';
-import { checkSetup, optionsFor, verdict } from './detector/apply.js';
+import { checkSetup, inTermsOf, optionsFor, verdict } from './detector/apply.js';
 import { formatLayers } from './layers.js';
 import { openModel, setupOf } from './open-model.js';
 import { ownFields } from './rows/own-fields.js';
@@ -30,7 +30,9 @@ export async function* scoreRows(source: Source, given: ScoreOptions): AsyncGene
     for await (const tasks of windows(readTasks(source, options, normalization), signal)) {
       const pairs = tasks.flatMap((task) => task.pairs);
       if (!scorer && pairs.length > 0) {
-        scorer = await openModel(options);
+        scorer = await openModel(options).catch((error: Error) => {
+          throw detector ? inTermsOf(detector, error) : error;
+        });
         const setup = await setupOf(scorer, normalization);
         if (detector) checkSetup(detector, setup);
         scoredWith = { ...scoredWith, ...setup, layers: formatLayers(scorer.layers) };

@@ -46,6 +46,14 @@ export function checkSetup(detector: Detector, { model, digests }: Setup): void 
   );
 }
 
+/** A model that lacks the detector's layer fails to open before its digests can be compared. */
+export function inTermsOf({ setup, layer }: Detector, error: Error): Error {
+  if (!error.message.includes(`no layer ${layer}.`)) return error;
+  return new UsageError(
+    `The detector was made for ${setup.model}, and the model given lacks its layer ${layer}. Pass that model with --model, or calibrate again.`,
+  );
+}
+
 /** A row's risk and flag; null if its score is undefined. */
 export function verdict(detector: Detector, scores: Scores, layers: string): Pick<ScoredRow, 'risk' | 'flag'> {
   const { score, layer, direction, threshold, quantiles } = detector;

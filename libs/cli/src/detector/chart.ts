@@ -3,7 +3,7 @@ import { bin } from 'd3-array';
 import type { Fit } from './fit.js';
 import { scoreTitle, titled } from './report.js';
 
-const CLASSES = ['sound', 'hallucinated'];
+const CLASSES = ['hallucinated', 'sound'];
 
 /** The held-out AUROCs beside the chosen score's histogram. */
 export function drawChart(fit: Fit): ReturnType<typeof render> {
@@ -32,7 +32,7 @@ function aurocPanel({ calibration }: Fit): ChartSpec {
 
 function histogramPanel({ calibration, labels, values }: Fit): ChartSpec {
   const { direction, threshold } = calibration;
-  const rows = values.map((value, row) => ({ value, label: CLASSES[Number(labels[row])] }));
+  const rows = values.map((value, row) => ({ value, label: CLASSES[labels[row] ? 0 : 1] }));
   const bins = bin<(typeof rows)[number], number>()
     .value(({ value }) => value)
     .thresholds(25)(rows);
@@ -41,7 +41,8 @@ function histogramPanel({ calibration, labels, values }: Fit): ChartSpec {
       from: members.x0,
       to: members.x1,
       label,
-      rows: members.filter((row) => row.label === label).length,
+      // Sound rows hang below the axis, so that neither class hides the other.
+      rows: members.filter((row) => row.label === label).length * (label === 'sound' ? -1 : 1),
     })),
   );
   const x = { type: 'quantitative', scale: { zero: false }, title: scoreTitle(calibration) } as const;
@@ -55,17 +56,23 @@ function histogramPanel({ calibration, labels, values }: Fit): ChartSpec {
     layer: [
       {
         data: { values: bars },
-        mark: { type: 'rect', opacity: 0.55 },
+        mark: 'rect',
         encoding: {
           x: { ...x, field: 'from' },
           x2: { field: 'to' },
-          y: { field: 'rows', type: 'quantitative', stack: null, title: 'Rows', axis: { tickMinStep: 1 } },
+          y: {
+            field: 'rows',
+            type: 'quantitative',
+            stack: null,
+            title: 'Rows',
+            axis: { tickMinStep: 1, labelExpr: 'abs(datum.value)' },
+          },
           y2: { datum: 0 },
           color: {
             field: 'label',
             type: 'nominal',
             title: 'Label',
-            scale: { domain: CLASSES, range: [palette.blue, palette.vermilion] },
+            scale: { domain: CLASSES, range: [palette.vermilion, palette.blue] },
           },
         },
       },

@@ -16,7 +16,7 @@ export async function* readDelimited(
   columns: Columns,
 ): AsyncGenerator<Entry> {
   const [head, whole] = await peek(text, ({ length }) => length >= HEAD_LENGTH);
-  if (head.includes('\0')) {
+  if (/^.*\0/.test(head)) {
     throw new Error(
       `${displayName(file)} is not plain text. Save it as UTF-8 CSV, or pass --encoding utf-16le if it is that.`,
     );

@@ -28,6 +28,7 @@ function* readLine(line: string, number: number): Generator<Entry> {
   try {
     yield toEntry(parseJson(text), place);
   } catch (error) {
-    yield { row: { input_value: line }, place, error: `is not valid JSON: ${(error as Error).message}.` };
+    const advice = /[:,[] ?(NaN|-?Infinity)[,\]}]/.test(text) ? ' Write null for NaN and Infinity.' : '';
+    yield { row: { input_value: line }, place, error: `is not valid JSON: ${(error as Error).message}.${advice}` };
   }
 }

@@ -1,4 +1,4 @@
-import { createWriteStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
 import { isNumeric, toJson } from '../json.js';
@@ -24,10 +24,8 @@ export async function writeDelimited(rows: Rows, file: string, delimiter: string
     (row) => mergeColumns(columns, spreadLayers(row)),
     // A spreadsheet may split at another delimiter than ours, so cells that hold one are quoted too.
     (spooled) =>
-      pipeline(
-        records(spooled),
-        stringify({ delimiter, bom: true, quoted_match: /[,;\t\r\n]/ }),
-        createWriteStream(file),
+      pipeline(records(spooled), stringify({ delimiter, bom: true, quoted_match: /[,;\t\r\n]/ }), (text) =>
+        writeFile(file, text),
       ),
   );
 }

@@ -5,9 +5,11 @@ import type { Row } from '../types.js';
 
 export type Rows = Iterable<Row> | AsyncIterable<Row>;
 
-export async function writeJsonLines(rows: Rows, destination: Writable): Promise<void> {
-  async function* lines(): AsyncGenerator<string> {
-    for await (const row of rows) yield `${toJson(row)}\n`;
-  }
-  await pipeline(lines, destination, { end: destination !== process.stdout });
+export async function* jsonLines(rows: Rows): AsyncGenerator<string> {
+  for await (const row of rows) yield `${toJson(row)}\n`;
+}
+
+/** Leaves the stream open. */
+export async function writeJsonLines(rows: Rows, stream: Writable): Promise<void> {
+  await pipeline(jsonLines(rows), stream, { end: false });
 }

@@ -1,6 +1,6 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { pipeline } from 'node:stream/promises';
 import { parseJson, toJson } from '../json.js';
 import type { Row } from '../types.js';
 import { withScratchFile } from './atomic.js';
@@ -27,16 +27,17 @@ export async function spool(
     for await (const line of createInterface({ input: createReadStream(file) })) yield parseJson(line) as Row;
   }
   await withScratchFile(beside, async (file) => {
-    await pipeline(lines, createWriteStream(file));
+    await writeFile(file, lines());
     await write(readBack(file));
   });
 }
 
-/** Adds a row's new fields to a list of columns, each after the field that it follows in the row. */
+/** Adds a row's new fields to a list of columns, each before the known field that comes next in the row. */
 export function mergeColumns(columns: string[], row: Row): void {
   const known = new Set(columns);
-  const names = Object.keys(row);
-  names.forEach((name, i) => {
-    if (!known.has(name)) columns.splice(name === 'error' ? -1 : columns.indexOf(names[i - 1]) + 1, 0, name);
-  });
+  let next: string | undefined;
+  for (const name of Object.keys(row).reverse()) {
+    if (!known.has(name)) columns.splice(next === undefined ? columns.length : columns.indexOf(next), 0, name);
+    next = name;
+  }
 }

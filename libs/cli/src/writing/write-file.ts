@@ -1,16 +1,16 @@
-import { createWriteStream } from 'node:fs';
+import fs from 'node:fs/promises';
 import { extname } from 'node:path';
 import { UsageError } from '../usage-error.js';
 import { checkWritable, replaceFile } from './atomic.js';
-import { type Rows, writeJsonLines } from './json-lines.js';
+import { jsonLines, type Rows } from './json-lines.js';
 
 type Writer = (rows: Rows, file: string, input?: string) => Promise<void>;
 
-const jsonLines: Writer = (rows, file) => writeJsonLines(rows, createWriteStream(file));
+const writeLines: Writer = (rows, file) => fs.writeFile(file, jsonLines(rows));
 
 const WRITERS: Record<string, Writer> = {
-  '.jsonl': jsonLines,
-  '.ndjson': jsonLines,
+  '.jsonl': writeLines,
+  '.ndjson': writeLines,
   '.csv': async (rows, file) => (await import('./delimited.js')).writeDelimited(rows, file, ','),
   '.tsv': async (rows, file) => (await import('./delimited.js')).writeDelimited(rows, file, '\t'),
   '.parquet': async (rows, file, input) => (await import('./parquet.js')).writeParquet(rows, file, input),

@@ -1,0 +1,47 @@
+import { fileURLToPath } from 'node:url';
+import { expect, it } from 'vitest';
+import { checkSetup, optionsFor, verdict } from './apply.js';
+import { loadDetector } from './stored.js';
+
+// Every later version must read this file, and flag the same rows with it.
+const detector = await loadDetector(fileURLToPath(new URL('../../fixtures/detector-format-1.json', import.meta.url)));
+
+it("asks for a format 1 detector's score and nothing else", () => {
+  expect(optionsFor(detector, {})).toEqual({
+    model: 'HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac',
+    span: 'response',
+    statistics: ['as'],
+    layers: [11],
+    normalize: true,
+    offsets: [-1, 1, 2],
+    everyOccurrence: true,
+  });
+  expect(optionsFor(detector, { layers: [3], statistics: ['nll'] })).toMatchObject({
+    layers: [3, 11],
+    statistics: ['nll', 'as'],
+  });
+});
+
+it.each([
+  [-2, 1, true],
+  [-1.5, 0.75, false],
+  [1, 0.25, false],
+  [null, null, null],
+])('gives a score of %s the risk %s and the flag %s', (value, risk, flag) => {
+  expect(verdict(detector, { as_norm: [9, 9, value] }, '3,10-11')).toEqual({ risk, flag });
+});
+
+it('refuses another span, other perturbations or another model', () => {
+  const { setup } = detector;
+  expect(() => optionsFor(detector, { span: 'all' })).toThrow('made for span "response"');
+  expect(() => optionsFor(detector, { offsets: [1, 2] })).toThrow('other perturbations');
+  expect(() => checkSetup(detector, { ...setup, digests: { ...setup.digests, template: '0' } })).toThrow(
+    'differs in its template',
+  );
+  expect(() => checkSetup(detector, { ...setup, model: 'a-copy', revision: null })).not.toThrow();
+});
+
+it('refuses a newer or damaged detector', async () => {
+  await expect(loadDetector({ ...detector, format: 2 })).rejects.toThrow('Update hallumetry');
+  await expect(loadDetector({ ...detector, layer: null })).rejects.toThrow('"layer" is missing or wrong');
+});

@@ -59,6 +59,6 @@ function abortOnSignals(interrupt: AbortController): void {
 function report(error: NodeJS.ErrnoException): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error.code === 'EPIPE') return 0;
-  tell(error.message);
+  tell(error.code === 'ENOSPC' ? 'The disk is full. Free some space, and run the same command again.' : error.message);
   return error instanceof UsageError || error instanceof OptionError ? 2 : 1;
 }

@@ -17,3 +17,4 @@ export * from './study/domain-shift.js';
 export * from './study/headline.js';
 export * from './study/normalization.js';
 export * from './study/pair.js';
+export * from './tool-calls.js';

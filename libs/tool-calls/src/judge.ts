@@ -12,7 +12,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export const OMITTED = '';
 
 /** Calls may come in any order: each answer in turn takes the first call left that meets it. */
-export function judge({ tools, answers }: Item, calls: readonly Call[] | null): Verdict {
+export function judge({ tools, answers }: Pick<Item, 'tools' | 'answers'>, calls: readonly Call[] | null): Verdict {
   if (!calls) return 'unparsed';
   if (calls.length !== answers.length) return 'count';
   const left = [...calls];

@@ -7,7 +7,17 @@ import type { ApplyFlags } from './apply.js';
 import type { TrainFlags } from './train.js';
 
 export function addProbe(program: Command, signal: AbortSignal): void {
-  const probe = program.command('probe').description('detect wrong tool calls with a probe on hidden states');
+  const probe = program
+    .command('probe')
+    .description('detect wrong tool calls with a probe on hidden states')
+    .addHelpText(
+      'afterAll',
+      examples(
+        'hallumetry probe --items 200',
+        'hallumetry probe --sources generated --save probe.json',
+        'hallumetry probe apply calls.jsonl --probe probe.json --out flags.csv',
+      ),
+    );
 
   const train = probe
     .command('train', { isDefault: true })
@@ -22,10 +32,6 @@ export function addProbe(program: Command, signal: AbortSignal): void {
     .option('--save <file>', 'write the probe as JSON; needs a single source');
   addModelFlags(train, DEFAULT_MODEL)
     .option('--layers <list>', 'the decoder blocks to choose among, as in 4,10-12 (default: all)', parseLayers)
-    .addHelpText(
-      'after',
-      examples('hallumetry probe --items 200', 'hallumetry probe --sources generated --save probe.json'),
-    )
     .action(async (flags: TrainFlags) => (await import('./train.js')).train(flags, signal));
 
   const apply = probe
@@ -34,9 +40,9 @@ export function addProbe(program: Command, signal: AbortSignal): void {
     .argument('<file>', 'rows with tools, prompt and response; - for standard input')
     .requiredOption('--probe <file>', 'a probe from --save')
     .option('--out <file>', 'write .jsonl, .csv, .tsv or .parquet, not standard output');
-  addReadFlags(addModelFlags(apply, "the probe's"))
-    .addHelpText('after', examples('hallumetry probe apply calls.jsonl --probe probe.json --out flags.csv'))
-    .action(async (file: string, flags: ApplyFlags) => (await import('./apply.js')).apply(file, flags, signal));
+  addReadFlags(addModelFlags(apply, "the probe's")).action(async (file: string, flags: ApplyFlags) =>
+    (await import('./apply.js')).apply(file, flags, signal),
+  );
 }
 
 function addModelFlags(command: Command, preset: string): Command {

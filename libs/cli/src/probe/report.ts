@@ -1,34 +1,27 @@
-import type { Evaluation, ProbeResults, Selection } from '@hallumetry/tool-calls';
+import { contenders, type Evaluation, titleOf } from '@hallumetry/tool-calls';
 import { mean } from 'd3-array';
 import { aligned, decimal } from '../terminal/text.js';
 
-export function titleOf({ source, subset }: Selection): string {
-  return subset === 'all' ? source : `${source}, parsed`;
+/** A column for each evaluation. */
+export function report(evaluations: Evaluation[]): string {
+  const columns = evaluations.map(cellsOf);
+  const lines = columns[0].map(([name], line) => [name, ...columns.map((cells) => String(cells[line][1]))]);
+  return `${aligned(lines)}\nFrom "probe" down: held-out AUROC, with its 95% interval.\n`;
 }
 
-const withInterval = (figure: Evaluation['auroc'] | null): string =>
-  figure ? `${decimal(figure.value, 2)} (${decimal(figure.low, 2)}-${decimal(figure.high, 2)})` : decimal(null, 2);
+function cellsOf(evaluation: Evaluation): [name: string, cell: string | number][] {
+  const { items, calls, wrong, unparsed, layer, shuffled } = evaluation;
+  return [
+    ['', titleOf(evaluation)],
+    ...Object.entries({ items, calls, wrong }),
+    ['do not parse', `${unparsed} (${Math.round((100 * unparsed) / calls)}%)`],
+    ['layer', layer],
+    ...contenders(evaluation).map(([name, figure]): [string, string] => [name, withInterval(figure)]),
+    ['shuffled labels', decimal(mean(shuffled), 2)],
+  ];
+}
 
-const LINES: Record<string, (evaluation: Evaluation) => string | number> = {
-  Items: ({ items }) => items,
-  Calls: ({ calls }) => calls,
-  Wrong: ({ wrong }) => wrong,
-  'Do not parse': ({ unparsed, calls }) => `${unparsed} (${Math.round((100 * unparsed) / calls)}%)`,
-  Layer: ({ layer }) => layer,
-  Probe: ({ auroc }) => withInterval(auroc),
-  nll: ({ baselines }) => withInterval(baselines.nll),
-  Length: ({ baselines }) => withInterval(baselines.length),
-  HS: ({ baselines }) => withInterval(baselines.hs),
-  ME: ({ baselines }) => withInterval(baselines.me),
-  AS: ({ baselines }) => withInterval(baselines.as),
-  'In the question': ({ baselines }) => withInterval(baselines.inQuestion),
-  'Shuffled labels': ({ shuffled }) => decimal(mean(shuffled), 2),
-};
-
-/** A column for each evaluation that was made; empty if none was. */
-export function report({ evaluations }: ProbeResults): string {
-  const made = evaluations.filter((each) => 'auroc' in each);
-  if (made.length === 0) return '';
-  const lines = Object.entries(LINES).map(([name, cell]) => [name, ...made.map((each) => String(cell(each)))]);
-  return `${aligned([['', ...made.map(titleOf)], ...lines])}\nFrom "Probe" down: held-out AUROC, with its 95% interval.\n`;
+function withInterval(figure: Evaluation['auroc'] | null): string {
+  if (!figure) return 'undefined';
+  return `${decimal(figure.value, 2)} [${decimal(figure.low, 2)}, ${decimal(figure.high, 2)}]`;
 }

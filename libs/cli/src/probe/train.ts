@@ -16,6 +16,7 @@ import {
   sampleItems,
   type Selection,
   type Source,
+  titleOf,
 } from '@hallumetry/tool-calls';
 import { setupOf } from '../open-model.js';
 import { count, tell } from '../terminal/messages.js';
@@ -26,7 +27,7 @@ import { toJson } from '../json.js';
 import { readBfcl } from './bfcl.js';
 import { generateAttempts, observe } from './observe.js';
 import { openForProbe } from './open-for-probe.js';
-import { report, titleOf } from './report.js';
+import { report } from './report.js';
 import { probeOf } from './saved-probe.js';
 
 export interface TrainFlags extends Pick<ModelOptions, 'model' | 'device' | 'layers' | 'cache'> {
@@ -55,6 +56,7 @@ export async function train(flags: TrainFlags, signal: AbortSignal): Promise<voi
     const attempts = [...items.flatMap((item) => plantedAttempts(item, planted)), ...(generated?.rows ?? [])];
     const { rows, failures } = await observe(scorer, attempts, signal);
     const unscored = [...(generated?.failures ?? []), ...failures];
+    if (rows.length === 0 && unscored.length > 0) throw new Error(`No call could be scored. ${unscored[0]}`);
     if (unscored.length > 0) tell(`Left out ${count(unscored.length, 'call')}. The first is ${unscored[0]}`);
     if (generated?.cutOff) tell(`${count(generated.cutOff, 'response')} reached --max-tokens ${maxTokens}.`);
     if (calls) await writeLines(rows.map(callRow), calls);
@@ -68,13 +70,14 @@ export async function train(flags: TrainFlags, signal: AbortSignal): Promise<voi
       unscored: unscored.length,
       evaluations: await evaluateAll(rows, sources, scorer, signal),
     };
-    process.stdout.write(report(results));
+    const made = results.evaluations.filter((each) => 'auroc' in each);
+    if (made.length > 0) process.stdout.write(report(made));
     const refusals = results.evaluations.filter((each) => 'error' in each);
     for (const { error } of refusals) tell(error);
     if (refusals.length > 0) process.exitCode = 1;
 
     const [first] = results.evaluations;
-    if (out && refusals.length < results.evaluations.length) await writeLines([results], out);
+    if (out && made.length > 0) await writeLines([results], out);
     if (save && 'auroc' in first)
       await writeLines([probeOf(rows, first, scorer.layers, await setupOf(scorer, null))], save);
   } finally {

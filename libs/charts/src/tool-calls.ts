@@ -1,0 +1,63 @@
+import { contenders, type ModelEvaluation, type PaperProbe, titleOf } from '@hallumetry/tool-calls';
+import { mean } from 'd3-array';
+import { type Dot, dotChart } from './forms/dots.js';
+import { lineChart } from './forms/lines.js';
+import { PAPER } from './forms/series.js';
+import type { ChartSpec } from './theme.js';
+
+const INTERVALS = 'Bars are 95% intervals over functions; the dashed line is chance.';
+
+export function probesBesidePaperChart(
+  evaluations: readonly ModelEvaluation[],
+  paper: readonly PaperProbe[],
+): ChartSpec {
+  const ours = evaluations.map((each) => ({ label: each.model, series: titleOf(each), ...each.auroc }));
+  const theirs = paper.map(({ model, auroc }) => ({ label: model.replace(/.*\//, ''), series: PAPER, value: auroc }));
+  return dotChart([...ours, ...theirs], {
+    title: 'Probes for wrong tool calls',
+    subtitle: ["The paper's method is not known, so this is context, not a replication.", INTERVALS],
+    x: 'Test AUROC',
+    y: 'Model, smallest first',
+    series: 'Calls',
+    domain: [Math.min(0.4, ...ours.map(({ low }) => low)), 1],
+  });
+}
+
+export function probeBaselinesChart(evaluations: readonly ModelEvaluation[]): ChartSpec {
+  const dots = evaluations.flatMap((each): Dot[] => {
+    const place = { series: each.model, panel: titleOf(each) };
+    return [
+      ...contenders(each).flatMap(([label, figure]) => (figure ? { label, ...place, ...figure } : [])),
+      { label: 'shuffled labels', ...place, value: mean(each.shuffled)! },
+    ];
+  });
+  return dotChart(dots, {
+    title: 'The probe and its baselines',
+    subtitle: INTERVALS,
+    x: 'Held-out AUROC',
+    y: 'Score',
+    series: 'Model',
+  });
+}
+
+export function probeByLayerChart(evaluations: readonly ModelEvaluation[]): ChartSpec {
+  const points = evaluations.flatMap((each) =>
+    each.byLayer.map(({ layer, value, low, high }) => ({
+      series: each.model,
+      column: titleOf(each),
+      x: layer,
+      y: value,
+      low,
+      high,
+    })),
+  );
+  return lineChart(points, {
+    title: 'The probe at each layer',
+    subtitle: INTERVALS,
+    x: 'Layer',
+    y: 'Held-out AUROC',
+    series: 'Model',
+    domain: [Math.min(0.4, ...points.map(({ low }) => low)), 1],
+    height: 220,
+  });
+}

@@ -1,0 +1,58 @@
+import { mean } from 'd3-array';
+import type { Selection } from './evaluate.js';
+import { VERDICTS } from './judge.js';
+import type { Evaluation, Interval } from './results.js';
+import type { StoredResults } from './stored.js';
+
+export interface ModelEvaluation extends Evaluation {
+  model: string;
+}
+
+/** Every evaluation that was made, with its model's name. */
+export function evaluationsOf(results: readonly StoredResults[]): ModelEvaluation[] {
+  return results.flatMap(({ name, evaluations }) =>
+    evaluations.filter((each) => 'auroc' in each).map((each) => ({ model: name, ...each })),
+  );
+}
+
+/** `planted`, `generated` or `generated, parsed`. */
+export function titleOf({ source, subset }: Selection): string {
+  return subset === 'all' ? source : `${source}, ${subset}`;
+}
+
+/** The probe and its baselines, by the names under which they are shown. */
+export function contenders({ auroc, baselines }: Evaluation): [string, Interval | null][] {
+  const { nll, length, hs, me, as, inQuestion } = baselines;
+  return Object.entries({ probe: auroc, nll, length, HS: hs, ME: me, AS: as, 'in the question': inQuestion });
+}
+
+/** The main table. From `auroc` on, all but `layer` are AUROCs or differences between them. */
+export function probeTable(evaluations: readonly ModelEvaluation[]): Record<string, string | number | undefined>[] {
+  return evaluations.map(
+    ({ model, source, subset, items, calls, wrong, unparsed, auroc, layer, baselines, shuffled, overNll }) => ({
+      ...{ model, source, subset, items, calls, wrong, unparsed_share: unparsed / calls },
+      ...{ auroc: auroc.value, low: auroc.low, high: auroc.high, layer },
+      nll: baselines.nll.value,
+      length: baselines.length.value,
+      hs: baselines.hs?.value,
+      me: baselines.me.value,
+      as: baselines.as.value,
+      in_question: baselines.inQuestion.value,
+      shuffled: mean(shuffled),
+      ...{ over_nll: overNll.value, over_nll_low: overNll.low, over_nll_high: overNll.high },
+    }),
+  );
+}
+
+/** How many calls got each verdict. */
+export function verdictTable(evaluations: readonly ModelEvaluation[]): Record<string, string | number>[] {
+  return evaluations
+    .filter(({ subset }) => subset === 'all')
+    .map(({ model, source, predictions }) => {
+      const counts = VERDICTS.toReversed().map((kind) => [
+        kind,
+        predictions.filter(({ verdict }) => verdict === kind).length,
+      ]);
+      return { model, source, ...Object.fromEntries(counts) };
+    });
+}

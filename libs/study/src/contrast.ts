@@ -7,6 +7,11 @@ import type { Run } from './run.js';
 export const POOLS = [...DOMAINS, 'all'] as const;
 export type Pool = Domain | 'all';
 
+/** For a sentence, where `all` alone would misread. */
+export function poolName(pool: Pool): string {
+  return pool === 'all' ? 'all domains' : pool;
+}
+
 /** One cell of the paper's table: correct pairs against one type and level of hallucination. */
 export interface Cell {
   domain: Pool;

@@ -3,7 +3,7 @@ export { STORED_RADIUS, studyPairs } from './pairs.js';
 export { holdsRun, loadRun, loadRuns, readRun, runName, RUNS_FOLDER, saveRun, strayTable } from './stored-run.js';
 export { createRun, distinctPairs, type Pair, pairKey, type PairScores, type Run, type ScoredPair } from './run.js';
 export { DETECTION, MARGIN, type Verdict } from './claims.js';
-export { type Cell, type Pool, POOLS } from './contrast.js';
+export { type Cell, type Pool, poolName, POOLS } from './contrast.js';
 export { type Geometric, neighbours, type Statistic } from './measures.js';
 export { type PaperRow, paperTable, REPORTED } from './paper-results.js';
 export { scoreName, statisticName } from './scores.js';

@@ -84,7 +84,7 @@ export function dotChart(dots: readonly Dot[], options: DotOptions): ChartSpec {
         {
           transform: having('before'),
           mark: { type: 'point', fill: 'white', size: 36, strokeWidth: 1.25, opacity: 1 },
-          encoding: { ...lane, x: x('before'), stroke: { ...color, legend: null }, shape: marked.shape },
+          encoding: { ...lane, x: x('before'), stroke: color, shape: marked.shape },
         },
         { mark: { type: 'point', filled: true, size: 60, opacity: 1 }, encoding: { ...marked, x: x('value') } },
       ],

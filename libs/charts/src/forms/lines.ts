@@ -36,13 +36,13 @@ export function lineChart(points: readonly Point[], options: LineOptions): Chart
     field: 'x',
     type: 'quantitative',
     title: options.x,
-    scale: { type: log ? 'log' : 'linear', zero: false, nice: false, padding: 10 },
+    scale: { ...(log ? { type: 'log' as const } : { zero: false }), nice: false, padding: log ? 30 : 10 },
     axis: discrete ? { values: distinct(points.map((point) => point.x)), format: '~g' } : { tickCount: 4 },
   } as const;
   const scale = ownScales ? { zero: false } : { domain, nice: false, padding: 6 };
   const y = (field: keyof Point) =>
     ({ field, type: 'quantitative', title: options.y, scale, axis: { tickCount: 4 } }) as const;
-  const legend = { title: options.series, orient: 'bottom', columns: 6 } as const;
+  const legend = { title: options.series, orient: 'bottom', columns: 6, symbolOpacity: 1 } as const;
   const color = { field: 'series', scale: colour, legend };
   const hasInterval = [{ filter: { field: 'low', valid: true } }];
   const chance = {

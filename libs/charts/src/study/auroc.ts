@@ -1,4 +1,4 @@
-import { type AurocRow, type DepthRow, paperTable, REPORTED, statisticName } from '@hallumetry/study';
+import { type AurocRow, type DepthRow, paperTable, poolName, REPORTED, statisticName } from '@hallumetry/study';
 import { lineChart } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
 import type { ChartSpec } from '../theme.js';
@@ -27,6 +27,7 @@ export function aurocHeatMap(rows: readonly AurocRow[]): ChartSpec {
     data: { values: cells },
     facet: { field: 'model', sort: order('model'), title: null },
     columns: 2,
+    resolve: { axis: { x: 'independent' } },
     spec: {
       width: { step: 54 },
       height: { step: 20 },
@@ -79,7 +80,7 @@ export function levelChart(rows: readonly AurocRow[], domain: AurocRow['domain']
       ...published.map((row) => ({ ...place(row), series: PAPER, y: row.paper! })),
     ],
     {
-      title: `AUROC by level of severity, on ${domain}`,
+      title: `AUROC by level of severity: ${poolName(domain)}`,
       subtitle: "Ours are held out, with 95% intervals. The paper's are at its best layer.",
       x: 'Level',
       y: 'AUROC',
@@ -108,7 +109,7 @@ export function depthChart(rows: readonly DepthRow[], by: 'domain' | 'type'): Ch
       }),
     ),
     {
-      title: `AUROC by depth: ${by === 'domain' ? type : `on ${domain}`}, level ${level}`,
+      title: `AUROC by depth: ${by === 'domain' ? type : poolName(domain)}, level ${level}`,
       subtitle: "A diamond marks the paper's best layer, where it names one.",
       x: 'Depth (0 first layer, 1 last)',
       y: 'AUROC',

@@ -27,7 +27,7 @@ export function optimismChart(rows: readonly ScoreRow[]): ChartSpec {
     {
       title: 'The best layer, chance, and held-out layers',
       subtitle: [
-        'On all, incorrectness level 1. Hollow: the best layer. Filled: held out, with its 95% interval.',
+        'All domains, incorrectness level 1. Hollow: the best layer. Filled: held out, with its 95% interval.',
         'Grey tick: what the best layer exceeds one time in twenty when labels are shuffled.',
       ],
       x: 'AUROC',
@@ -85,7 +85,7 @@ export function sizeChart(rows: readonly BestRow[]): ChartSpec {
   return lineChart(
     rows.map(({ among, parameters, held_out, low, high }) => ({
       series: among,
-      column: 'all, incorrectness level 1',
+      column: 'all domains, incorrectness level 1',
       x: Number((parameters / 1e9).toPrecision(2)),
       y: held_out,
       low,

@@ -9,7 +9,7 @@ export function domainShiftChart(rows: readonly SampleRow[]): ChartSpec {
     rows.map((row) => ({ ...row, row: row.domain, column: `${statisticName(row.statistic)}, layer ${row.layer}` })),
     {
       title: `Raw scores by domain: ${rows[0]?.model}`,
-      subtitle: 'Correct answers and level 1 incorrect ones, at the layer that does best on all.',
+      subtitle: 'Correct answers and level 1 incorrect ones, at the layer that does best on all domains.',
       x: 'Score',
       y: 'Questions',
       shared: 'column',
@@ -29,7 +29,7 @@ export function poolingChart(rows: readonly PoolingRow[]): ChartSpec {
     {
       title: 'What pooling the domains costs',
       subtitle:
-        'Hollow: the mean of the three domains. Filled: all. Level 3 of the types that each statistic is said to detect.',
+        'Hollow: the mean of the three domains. Filled: pooled. Level 3 of the types that each statistic is said to detect.',
       x: 'Held-out AUROC',
       y: 'Type',
       series: 'Model',

@@ -1,4 +1,4 @@
-import { type GainRow, type RemedyRow, type SampleRow, statisticName } from '@hallumetry/study';
+import { type GainRow, poolName, type RemedyRow, type SampleRow, statisticName } from '@hallumetry/study';
 import { dotChart } from '../forms/dots.js';
 import { histogramChart } from '../forms/histograms.js';
 import { lineChart } from '../forms/lines.js';
@@ -15,7 +15,7 @@ export function normalizedByDomainChart(rows: readonly SampleRow[]): ChartSpec {
     })),
     {
       title: `Before and after normalizing: ${rows[0]?.model}`,
-      subtitle: 'Correct answers and level 1 incorrect ones, each form at the layer that does best on all.',
+      subtitle: 'Correct answers and level 1 incorrect ones, each form at the layer that does best on all domains.',
       x: 'Score',
       y: 'Questions',
       shared: 'column',
@@ -28,7 +28,7 @@ export function normalizedOnAllChart(rows: readonly SampleRow[]): ChartSpec {
   return histogramChart(
     rows.map((row) => ({ ...row, row: row.model, column: `normalized ${statisticName(row.statistic)}` })),
     {
-      title: 'Normalized scores on all',
+      title: 'Normalized scores on all domains',
       subtitle: "Correct answers and level 1 incorrect ones, at each model's best layer.",
       x: 'z-score among the neighbours',
       y: 'Questions',
@@ -39,7 +39,7 @@ export function normalizedOnAllChart(rows: readonly SampleRow[]): ChartSpec {
 
 /** The rows of `compare`, of one model or several: AUROC before and after normalizing by each distribution. */
 export function gainChart(rows: readonly GainRow[]): ChartSpec {
-  const cell = ({ domain, level }: GainRow): string => `on ${domain}, level ${level}`;
+  const cell = ({ domain, level }: GainRow): string => `on ${poolName(domain)}, level ${level}`;
   const cells = distinct(rows.map(cell));
   return dotChart(
     rows.map((row) => ({
@@ -95,7 +95,7 @@ export function gainTrendChart(rows: readonly GainRow[], along: 'level' | 'k'): 
       high: row.high,
     })),
     {
-      title: `Normalized scores on all, by ${along === 'k' ? 'the number of neighbours' : 'level of incorrectness'}`,
+      title: `Normalized scores on all domains, by ${along === 'k' ? 'the number of neighbours' : 'level of incorrectness'}`,
       subtitle: 'With 95% intervals.',
       x: along === 'k' ? 'Neighbours, k' : 'Level',
       y: 'Held-out AUROC',
@@ -118,7 +118,7 @@ export function remedyChart(rows: readonly RemedyRow[]): ChartSpec {
     })),
     {
       title: 'Two remedies for domain shift',
-      subtitle: 'On all, incorrectness level 1, with 95% intervals.',
+      subtitle: 'All domains, incorrectness level 1, with 95% intervals.',
       x: 'Held-out AUROC',
       y: 'Remedy',
       series: 'Model',

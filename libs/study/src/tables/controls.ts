@@ -25,6 +25,8 @@ export interface LengthRow {
   lead: number;
   lead_low: number;
   lead_high: number;
+  /** The other baseline: raw `nll`. */
+  nll: number;
 }
 
 /** Each detection that the paper claims, beside token count alone: level 3, the mean of the three domains. */
@@ -47,6 +49,7 @@ export function lengthTable(run: Run): LengthRow[] {
         lead: lead.value,
         lead_low: lead.low,
         lead_high: lead.high,
+        nll: withinDomains(run, raw.nll, { type, level: 3 }).value,
       };
     });
 }

@@ -1,8 +1,8 @@
-import type { Level } from '@hallumetry/dataset';
+import { type Level, LEVELS } from '@hallumetry/dataset';
 import { type Distribution, standard } from '@hallumetry/normalization';
 import { difference } from '@hallumetry/statistics';
 import { mean, range } from 'd3-array';
-import { type Cell, HARDEST, matches, type Pool } from '../contrast.js';
+import { type Cell, HARDEST, matches, type Pool, POOLS } from '../contrast.js';
 import { heldOut } from '../held-out.js';
 import {
   neighbourAnswers,
@@ -42,6 +42,9 @@ export interface GainRow extends Located, HeldOut {
 }
 
 function cellOf({ domain = HARDEST.domain, level = HARDEST.level }: CompareOptions): Cell {
+  if (!POOLS.includes(domain))
+    throw new RangeError(`There is no domain "${domain}". Choose from: ${POOLS.join(', ')}.`);
+  if (!LEVELS.includes(level)) throw new RangeError(`There is no level ${level}. Choose from: ${LEVELS.join(', ')}.`);
   return { domain, type: 'incorrectness', level };
 }
 

@@ -1,0 +1,62 @@
+import { standard } from '@hallumetry/normalization';
+import * as study from '@hallumetry/study';
+import { sum } from 'd3-array';
+import { describe, expect, test } from 'vitest';
+import { syntheticRun } from '../../../study/fixtures/synthetic-run.js';
+import { histogramChart } from '../forms/histograms.js';
+import { PAPER, seriesScales } from '../forms/series.js';
+import * as charts from '../index.js';
+
+const titles = { title: 'Title', x: 'Score', y: 'Questions' };
+
+test('a histogram counts every sample once, the extremes included, on bins that a column shares', () => {
+  const samples = [
+    { row: 'a', column: 'c', correct: 0, incorrect: 1 },
+    { row: 'a', column: 'c', correct: 0, incorrect: 2 },
+    { row: 'b', column: 'c', correct: 38, incorrect: 39 },
+  ];
+  const { values } = histogramChart(samples, { ...titles, shared: 'column' }).data;
+  const outline = (row, answer) => values.filter((step) => step.row === row && step.answer === answer);
+  expect(outline('a', 'correct').filter(({ questions }) => questions > 0)).toMatchObject([
+    { score: -0.5, questions: 2 },
+  ]);
+  expect(outline('b', 'incorrect').filter(({ questions }) => questions > 0)).toMatchObject([
+    { score: 38.5, questions: 1 },
+  ]);
+  expect(sum(values, ({ questions }) => questions)).toBe(6);
+});
+
+test('a model keeps its colour wherever the paper stands among the series', () => {
+  const colourOf = (names) => {
+    const { domain, range } = seriesScales(names.map((series) => ({ series }))).colour;
+    return range[domain.indexOf('large')];
+  };
+  expect(colourOf([PAPER, 'small', 'large'])).toBe(colourOf(['small', 'large']));
+});
+
+test('sentences round without a stray sign', () => {
+  expect(charts.withInterval(0.714, { low: -0.001, high: 0.76 })).toBe('0.71 [0.00, 0.76]');
+  expect(charts.inPoints(0.004, -0.046, 0.053)).toBe('0 points [−5, +5]');
+  expect(charts.inPoints(NaN, NaN, NaN)).toBe('undefined');
+});
+
+describe('on a run of one question a domain whose HS is undefined', () => {
+  const run = syntheticRun(1, ({ noise }) => ({ hs: [null], me: [noise('me')], as: [noise('as')], nll: noise('nll') }));
+  const cell = { domain: 'all', type: 'confidence', level: 3 };
+
+  test.each([
+    ['heat map', () => charts.aurocHeatMap(study.aurocTable(run)), 'Type and level'],
+    ['levels', () => charts.levelChart(study.aurocTable(run), 'all'), 'Level'],
+    ['depths', () => charts.depthChart(study.depthTable(run, [cell]), 'type'), 'AUROC'],
+    ['profile', () => charts.profileChart(study.profileTable(run)), 'Layer'],
+    ['histograms', () => charts.domainShiftChart(study.sampleTable(run, 'as')), 'Questions'],
+    ['gains', () => charts.gainChart(study.compare(run, { standard })), 'Held-out AUROC'],
+    ['checks', () => charts.checkChart(study.checkTable(run)), 'Check'],
+    ['sizes', () => charts.sizeChart(study.bestTable(run)), 'Held-out AUROC'],
+    ['headline', () => charts.headlineChart(study.lengthTable(run), study.scoreTable(run)), 'Type and statistic'],
+  ])('the chart of %s has its axis and draws nothing at NaN', async (_, chart, axis) => {
+    const { svg } = await charts.render(chart());
+    expect(svg).toContain(`>${axis}</text>`);
+    expect(svg).not.toContain('NaN');
+  });
+});

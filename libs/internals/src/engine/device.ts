@@ -36,7 +36,8 @@ export async function requireDevice(device: Device): Promise<void> {
   try {
     await timeProduct(device, 64);
   } catch (cause) {
-    const reason = (cause as Error).message.split('\n')[0].replace(/[.\s]+$/, '');
+    // ONNX Runtime puts its source location first and the reason last.
+    const reason = (cause as Error).message.trim().split(/\.\s+/).at(-1)!.replace(/\.$/, '');
     throw new Error(`Device ${device} is not usable (${reason}). ${INSTALL_STEPS[device]}; or use device cpu.`, {
       cause,
     });

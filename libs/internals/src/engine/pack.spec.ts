@@ -1,0 +1,42 @@
+import { expect, it } from 'vitest';
+import { keepAncestors, packMask } from './pack.js';
+import { buildTree, compareSequences } from './tree.js';
+
+const sequences = (...lists) => lists.map((ids) => Int32Array.from(ids));
+
+// 7 ─ 8 ┬ 1 ─ 2
+//       └ 3 ┬ 4
+//           └ 5
+const tree = buildTree(sequences([7, 8, 1, 2], [7, 8, 3], [7, 8, 3, 4], [7, 8, 3, 5]), Infinity);
+
+function seen({ mask: { data, shape } }) {
+  const marks = [...data].map((value) => (value === 0 ? '#' : '.')).join('');
+  return marks.match(new RegExp(`.{${shape[1]}}`, 'g'));
+}
+
+it('merges shared prefixes', () => {
+  expect([...tree.ids]).toEqual([7, 8, 1, 2, 3, 4, 5]);
+  expect([...tree.parent]).toEqual([-1, 0, 1, 2, 1, 4, 4]);
+  expect(tree.paths.map((path) => path.join(''))).toEqual(['0123', '014', '0145', '0146']);
+});
+
+it("shares no node across longrope's threshold", () => {
+  const sorted = sequences([1, 2, 3], [1, 3], [1, 2]).sort((a, b) => compareSequences(a, b, 2));
+  expect(buildTree(sorted, 2).paths.map((path) => path.join(''))).toEqual(['01', '02', '345']);
+});
+
+it('shows a node its ancestors, before the pack and in it', () => {
+  const pack = packMask(tree, { start: 3, end: 7 });
+  expect(seen(pack)).toEqual(['####...', '##..#..', '##..##.', '##..#.#']);
+  expect([...pack.diagonal.data]).toEqual([3, 11, 19, 27]);
+});
+
+it('counts a window in depth, not in nodes', () => {
+  expect(seen(packMask(tree, { start: 3, end: 7 }, 2))).toEqual(['..##...', '.#..#..', '....##.', '....#.#']);
+});
+
+it("moves the next pack's ancestors to their depths", () => {
+  const rows = Float32Array.of(7, 8, 1, 2, 3, 4);
+  keepAncestors(tree, { start: 3, end: 6 }, rows, 1);
+  expect([...rows.subarray(0, 3)]).toEqual([7, 8, 3]);
+});

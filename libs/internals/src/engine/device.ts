@@ -23,11 +23,21 @@ function candidates(): Device[] {
 /** Takes the first real GPU that works, else the CPU. */
 export async function chooseDevice(among: Device[] = candidates()): Promise<Device> {
   for (const device of among) {
-    const seconds = await timeProduct(device).catch(() => undefined);
-    // ONNX Runtime does not name its adapter, but a software one is many times slower than the CPU that runs it.
-    if (seconds !== undefined && seconds < 3 * (await timeProduct('cpu'))) return device;
+    if (await isRealGpu(device).catch(() => false)) return device;
   }
   return 'cpu';
+}
+
+// More than any GPU needs for a round trip.
+const LATENCY_SECONDS = 0.02;
+
+/** ONNX Runtime does not name its adapter, but a software one is many times slower than the CPU that runs it. */
+async function isRealGpu(device: Device): Promise<boolean> {
+  // The small product comes first, because the large one would keep a software adapter for seconds.
+  for (const size of [256, 1024]) {
+    if ((await timeProduct(device, size)) > 2 * (await timeProduct('cpu', size)) + LATENCY_SECONDS) return false;
+  }
+  return true;
 }
 
 /** Throws, with the way to get the device, unless it is there and computes in full float32. */
@@ -45,7 +55,7 @@ export async function requireDevice(device: Device): Promise<void> {
 }
 
 /** The seconds that a warmed-up product of square matrices takes. Throws if the device rounds it below float32. */
-export async function timeProduct(device: Device, size = 1024, repeats = 1): Promise<number> {
+export async function timeProduct(device: Device, size: number, repeats = 1): Promise<number> {
   const graph = buildGraph((g) => ({ product: g.op('Gemm', [g.input('a'), g.input('b')], { transB: 1 }) }));
   const session = await createSession(graph, { device, threads: availableParallelism() });
   try {

@@ -11,16 +11,18 @@ export function probesBesidePaperChart(
   evaluations: readonly ModelEvaluation[],
   paper: readonly PaperProbe[],
 ): ChartSpec {
-  const ours = evaluations.map((each) => ({ label: each.model, series: titleOf(each), ...each.auroc }));
+  const ours = evaluations.map((each) => ({ label: `${each.model}, ${titleOf(each)}`, series: 'ours', ...each.auroc }));
   const theirs = paper.map(({ model, auroc }) => ({ label: model.replace(/.*\//, ''), series: PAPER, value: auroc }));
-  return dotChart([...ours, ...theirs], {
-    title: 'Probes for wrong tool calls',
-    subtitle: ["The paper's method is not known, so this is context, not a replication.", INTERVALS],
-    x: 'Test AUROC',
-    y: 'Model, smallest first',
-    series: 'Calls',
-    domain: [Math.min(0.4, ...ours.map(({ low }) => low)), 1],
-  });
+  return dotChart(
+    [...ours, ...theirs].map((dot) => ({ ...dot, panel: '' })),
+    {
+      title: 'Probes for wrong tool calls',
+      subtitle: ["The paper's method is not known, so this is context, not a replication.", INTERVALS],
+      x: 'Test AUROC',
+      y: 'Model',
+      series: 'Probes',
+    },
+  );
 }
 
 export function probeBaselinesChart(evaluations: readonly ModelEvaluation[]): ChartSpec {
@@ -57,7 +59,6 @@ export function probeByLayerChart(evaluations: readonly ModelEvaluation[]): Char
     x: 'Layer',
     y: 'Held-out AUROC',
     series: 'Model',
-    domain: [Math.min(0.4, ...points.map(({ low }) => low)), 1],
     height: 220,
   });
 }

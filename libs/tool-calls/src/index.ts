@@ -5,6 +5,6 @@ export { CATEGORIES, type Category, type Item, parseItems, sampleItems, type Tex
 export { judge } from './judge.js';
 export { plant, type Planted } from './plant.js';
 export { toolPrompt } from './prompt.js';
-export { type Evaluation, type ProbeResults, type Refusal, RESULTS_FORMAT } from './results.js';
+export { type Evaluation, type ProbeResults, RESULTS_FORMAT } from './results.js';
 export { loadProbeResults, type PaperProbe, paperProbes } from './stored.js';
 export { contenders, evaluationsOf, type ModelEvaluation, probeTable, titleOf, verdictTable } from './tables.js';

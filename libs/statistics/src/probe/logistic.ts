@@ -13,7 +13,7 @@ interface Vector extends DualFit {
 }
 
 /** Of the objective's predicted decrease, for each row. */
-const TOLERANCE = 1e-7;
+const TOLERANCE = 1e-5;
 const NEWTON_STEPS = 100;
 /** The share of the gradient's norm that a Newton direction may leave unexplained. */
 const FORCING = 0.1;

@@ -104,6 +104,8 @@ def score(model, ids, responseStart):
         hidden = torch.cat(states)[:, first:].double()
         _, tokens, width = hidden.shape
         eigenvalues = torch.linalg.svdvals(hidden) ** 2
+        # Within a short window a repeated phrase repeats its states, and HS would then measure rounding.
+        assert tokens > width or (eigenvalues[:, -1] > 1e-11 * eigenvalues[:, 0]).all(), "nearly singular"
         shares = eigenvalues / eigenvalues.sum(1, keepdim=True)
         diagonals = torch.cat(output.attentions).diagonal(dim1=2, dim2=3)[..., first:].double()
         rounded = lambda values: [round(value, 8) for value in values.tolist()]

@@ -17,7 +17,8 @@ export function withInterval(value: number, { low, high }: { low: number; high: 
 /** A difference in AUROC, in hundredths: such as `+21 points [+15, +26]`. */
 export function inPoints(value: number, low: number, high: number): string {
   const signed = (figure: number): string => fixed(100 * figure, 0).replace(/^(?=[1-9])/, '+');
-  return Number.isNaN(value) ? 'undefined' : `${signed(value)} points [${signed(low)}, ${signed(high)}]`;
+  const unit = /^.1$/.test(signed(value)) ? 'point' : 'points';
+  return Number.isNaN(value) ? 'undefined' : `${signed(value)} ${unit} [${signed(low)}, ${signed(high)}]`;
 }
 
 /** Such as `HS, ME and AS`. */

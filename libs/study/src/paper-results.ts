@@ -18,6 +18,7 @@ export interface PaperRow {
 /** From third-party summaries of the paper, not from its authors' talk. The AUROCs are on `all`, incorrectness level 1. */
 export const REPORTED = {
   model: 'Llama-3.1-8B-Instruct',
+  parameters: 8e9,
   layers: 32,
   rawHs: 0.56,
   normalizedHs: 0.96,

@@ -1,5 +1,6 @@
+import { groups, max } from 'd3-array';
 import type { ChartSpec } from '../theme.js';
-import { distinct, GREY, seriesScales, type Titles } from './series.js';
+import { aurocDomain, distinct, GREY, seriesScales, type Titles } from './series.js';
 
 export interface Dot {
   /** Its line on the vertical axis. */
@@ -11,83 +12,98 @@ export interface Dot {
   high?: number;
   /** Drawn hollow, with a thin line to `value`. */
   before?: number;
-  /** Drawn as a grey tick. */
-  tick?: number;
+  /** Drawn as a grey bar across the line. */
+  bar?: number;
 }
 
 export interface DotOptions extends Titles {
   /** The legend's title. */
   series: string;
-  /** Default: 0 to 1. */
-  domain?: [number, number] | 'data';
-  /** A dashed line. Default: 0.5. */
-  rule?: number | null;
+  /** Whether the figures are differences, about 0, and not AUROCs, about 0.5. */
+  differences?: boolean;
   /** Of one panel. */
   width?: number;
-  /** Panels in a row. Default: 4. */
-  columns?: number;
+  height?: number;
 }
+
+const PANELS_IN_A_ROW = 4;
 
 /** Figures with their intervals: a line for each label, and within it a lane for each series. */
 export function dotChart(dots: readonly Dot[], options: DotOptions): ChartSpec {
-  const { title, subtitle, domain = [0, 1], rule = 0.5, columns = 4 } = options;
+  const { title, subtitle, differences = false } = options;
   const { colour, shape } = seriesScales(dots);
-  const panels = distinct(dots.map(({ panel }) => panel ?? ''));
+  const panels = distinct(dots.flatMap(({ panel }) => panel ?? []));
   const labels = distinct(dots.map(({ label }) => label));
-  const lanes = colour.domain.length;
+  const lanes =
+    max(
+      groups(dots, ({ panel }) => panel),
+      ([, own]) => distinct(own.map(({ series }) => series)).length,
+    ) ?? 1;
+  const width = options.width ?? Math.min(460, Math.floor(660 / Math.min(PANELS_IN_A_ROW, panels.length)));
+  const height = options.height ?? labels.length * Math.max(26, 8 * lanes + 10);
 
-  const scale = domain === 'data' ? { zero: false, nice: true, padding: 8 } : { domain, nice: false, padding: 8 };
+  const domain = differences
+    ? undefined
+    : aurocDomain(dots.flatMap(({ value, low, before, bar }) => [value, low, before, bar]));
+  const scale = { domain, zero: differences, nice: false, padding: 8 };
   const x = (field: keyof Dot) =>
-    ({ field, type: 'quantitative', title: options.x, scale, axis: { tickCount: 5 } }) as const;
+    ({
+      field,
+      type: 'quantitative',
+      title: options.x,
+      scale,
+      axis: { tickCount: width > 200 ? 6 : 3, grid: false },
+    }) as const;
   const y = {
     field: 'label',
     type: 'nominal',
     title: options.y,
-    scale: { domain: labels, paddingInner: 0.3, paddingOuter: 0.15 },
+    scale: { type: 'band', domain: labels, paddingInner: 0, paddingOuter: 0 },
     axis: { ticks: false, domain: false, labelPadding: 6, grid: true, tickBand: 'extent' },
   } as const;
+  const lane = lanes > 1 ? { y, yOffset: { field: 'series', scale: { domain: colour.domain, padding: 0.6 } } } : { y };
   const legend = { title: options.series, orient: 'bottom', columns: 5 } as const;
-  const lane = { y, yOffset: { field: 'series', sort: colour.domain } };
   const color = { field: 'series', scale: colour, legend };
-  const marked = { ...lane, color, shape: { field: 'series', scale: shape, legend } };
+  const shaped = { ...lane, shape: { field: 'series', scale: shape, legend } };
   const having = (field: keyof Dot) => [{ filter: { field, valid: true } }];
 
-  return {
+  const panel = {
+    width,
+    height,
+    layer: [
+      {
+        transform: [{ aggregate: [{ op: 'count', as: 'dots' }] }],
+        mark: { type: 'rule', color: GREY, strokeDash: [4, 3] },
+        encoding: { x: { datum: differences ? 0 : 0.5, type: 'quantitative' } },
+      },
+      {
+        transform: having('bar'),
+        mark: { type: 'tick', color: '#b9c0c8', thickness: 5, size: height / labels.length - 3, opacity: 1 },
+        encoding: { y, x: x('bar') },
+      },
+      {
+        transform: having('before'),
+        mark: { type: 'rule', strokeWidth: 1, strokeDash: [2, 2] },
+        encoding: { ...lane, color, x: x('before'), x2: { field: 'value' } },
+      },
+      {
+        transform: having('low'),
+        mark: { type: 'rule', strokeWidth: 2 },
+        encoding: { ...lane, color, x: x('low'), x2: { field: 'high' } },
+      },
+      {
+        transform: having('before'),
+        mark: { type: 'point', fill: 'white', size: 36, strokeWidth: 1.25, opacity: 1 },
+        encoding: { ...shaped, x: x('before'), stroke: color },
+      },
+      { mark: { type: 'point', filled: true, size: 60, opacity: 1 }, encoding: { ...shaped, color, x: x('value') } },
+    ],
+  } satisfies Partial<ChartSpec>;
+
+  const frame = {
     title: { text: title, subtitle },
     data: { values: dots.filter(({ value }) => Number.isFinite(value)) },
-    facet: { field: 'panel', sort: panels, header: { title: null, labels: panels.length > 1 || panels[0] !== '' } },
-    columns,
-    spec: {
-      width: options.width ?? Math.min(460, Math.floor(680 / Math.min(columns, panels.length))),
-      height: labels.length * Math.max(24, 9 * lanes + 10),
-      layer: [
-        {
-          transform: [{ aggregate: [{ op: 'count', as: 'dots' }] }],
-          mark: { type: 'rule', color: GREY, strokeDash: [4, 3], opacity: rule === null ? 0 : 1 },
-          encoding: { x: { datum: rule ?? 0, type: 'quantitative' } },
-        },
-        {
-          transform: having('before'),
-          mark: { type: 'rule', strokeWidth: 0.75, strokeDash: [2, 2] },
-          encoding: { ...lane, color, x: x('before'), x2: { field: 'value' } },
-        },
-        {
-          transform: having('tick'),
-          mark: { type: 'tick', color: GREY, thickness: 2, size: 10, opacity: 1 },
-          encoding: { ...lane, x: x('tick') },
-        },
-        {
-          transform: having('low'),
-          mark: { type: 'rule', strokeWidth: 2 },
-          encoding: { ...lane, color, x: x('low'), x2: { field: 'high' } },
-        },
-        {
-          transform: having('before'),
-          mark: { type: 'point', fill: 'white', size: 36, strokeWidth: 1.25, opacity: 1 },
-          encoding: { ...lane, x: x('before'), stroke: color, shape: marked.shape },
-        },
-        { mark: { type: 'point', filled: true, size: 60, opacity: 1 }, encoding: { ...marked, x: x('value') } },
-      ],
-    },
   };
+  if (panels.length === 0) return { ...frame, ...panel };
+  return { ...frame, facet: { field: 'panel', sort: panels, title: null }, columns: PANELS_IN_A_ROW, spec: panel };
 }

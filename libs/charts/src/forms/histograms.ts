@@ -1,4 +1,4 @@
-import { bin, extent, groups, range } from 'd3-array';
+import { bin, extent, groups, quantile, range } from 'd3-array';
 import { type ChartSpec, palette } from '../theme.js';
 import { distinct, type Titles } from './series.js';
 
@@ -10,27 +10,26 @@ export interface Sample {
   incorrect: number;
 }
 
-export interface HistogramOptions extends Titles {
-  /** Which panels have the same bins and axis. */
-  shared: 'row' | 'column';
-}
-
 const BINS = 40;
 const ANSWERS = ['correct', 'incorrect'] as const;
 
+/** The scores' range, less any that lie over three interquartile ranges out: a z-score has long tails. */
+function fences(scores: number[]): [number, number] {
+  const [lower, upper] = [quantile(scores, 0.25)!, quantile(scores, 0.75)!];
+  const reach = 3 * (upper - lower);
+  return extent(scores.filter((score) => score >= lower - reach && score <= upper + reach)) as [number, number];
+}
+
 /** The outline of each panel's two histograms, as the corners of a staircase. */
-function outlines(samples: readonly Sample[], shared: 'row' | 'column'): object[] {
-  return groups(samples, (sample) => sample[shared]).flatMap(([, together]) => {
-    const [least, most] = extent(together.flatMap(({ correct, incorrect }) => [correct, incorrect])) as [
-      number,
-      number,
-    ];
+function outlines(samples: readonly Sample[]): object[] {
+  return groups(samples, ({ column }) => column).flatMap(([, together]) => {
+    const [least, most] = fences(together.flatMap(({ correct, incorrect }) => [correct, incorrect]));
     const width = (most - least) / (BINS - 1) || 1;
     const edges = range(BINS + 1).map((edge) => least + (edge - 0.5) * width);
     const count = bin().domain([edges[0], edges[BINS]]).thresholds(edges.slice(1, -1));
-    return groups(together, ({ row, column }) => `${row}\n${column}`).flatMap(([, panel]) =>
+    return groups(together, ({ row }) => row).flatMap(([, panel]) =>
       ANSWERS.flatMap((answer) => {
-        const counts = count(panel.map((sample) => sample[answer]));
+        const counts = count(panel.map((sample) => Math.min(most, Math.max(least, sample[answer]))));
         const { row, column } = panel[0];
         return [edges[0] - width, ...edges].map((score, edge) => ({
           row,
@@ -45,8 +44,11 @@ function outlines(samples: readonly Sample[], shared: 'row' | 'column'): object[
 }
 
 /** A grid of histograms: correct answers filled, incorrect ones in outline. */
-export function histogramChart(samples: readonly Sample[], options: HistogramOptions): ChartSpec {
-  const { title, subtitle, shared } = options;
+export function histogramChart(samples: readonly Sample[], options: Titles): ChartSpec {
+  const subtitle = [
+    options.subtitle ?? [],
+    'A column shares its bins. The two at the ends also hold any outliers.',
+  ].flat();
   const rows = distinct(samples.map(({ row }) => row));
   const columns = distinct(samples.map(({ column }) => column));
   const encoding = {
@@ -72,8 +74,8 @@ export function histogramChart(samples: readonly Sample[], options: HistogramOpt
   } as const;
 
   return {
-    title: { text: title, subtitle },
-    data: { values: outlines(samples, shared) },
+    title: { text: options.title, subtitle },
+    data: { values: outlines(samples) },
     facet: { row: { field: 'row', sort: rows, title: null }, column: { field: 'column', sort: columns, title: null } },
     spacing: 12,
     resolve: { scale: { x: 'independent' } },

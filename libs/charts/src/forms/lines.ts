@@ -1,5 +1,5 @@
 import type { ChartSpec } from '../theme.js';
-import { distinct, GREY, seriesScales, type Titles } from './series.js';
+import { aurocDomain, distinct, GREY, seriesScales, type Titles } from './series.js';
 
 export interface Point {
   series: string;
@@ -15,8 +15,8 @@ export interface Point {
 export interface LineOptions extends Titles {
   /** The legend's title. */
   series: string;
-  /** Of the vertical axis. Default: 0 to 1, with a dashed line at 0.5. */
-  domain?: [number, number] | 'each panel';
+  /** For figures that are not AUROCs: each panel gets its own vertical axis, and no line at chance. */
+  ownScales?: boolean;
   /** Marks every point, and puts the axis's ticks there. Otherwise only a series of one point is marked. */
   discrete?: boolean;
   log?: boolean;
@@ -26,20 +26,22 @@ export interface LineOptions extends Titles {
 
 /** A grid of panels with a line for each series, and a band for its interval. */
 export function lineChart(points: readonly Point[], options: LineOptions): ChartSpec {
-  const { title, subtitle, domain = [0, 1], discrete = false, log = false, height = 130 } = options;
+  const { title, subtitle, ownScales = false, discrete = false, log = false, height = 130 } = options;
   const { colour, shape } = seriesScales(points);
   const columns = distinct(points.map(({ column }) => column));
   const rows = distinct(points.map(({ row }) => row));
-  const ownScales = domain === 'each panel';
+  const domain = aurocDomain(points.flatMap(({ y, low }) => [y, low]));
 
   const x = {
     field: 'x',
     type: 'quantitative',
     title: options.x,
     scale: { ...(log ? { type: 'log' as const } : { zero: false }), nice: false, padding: log ? 30 : 10 },
-    axis: discrete ? { values: distinct(points.map((point) => point.x)), format: '~g' } : { tickCount: 4 },
+    axis: discrete
+      ? { values: distinct(points.map((point) => point.x)), labelExpr: 'toString(datum.value)' }
+      : { tickCount: 4 },
   } as const;
-  const scale = ownScales ? { zero: false } : { domain, nice: false, padding: 6 };
+  const scale = ownScales ? { zero: false } : { domain, zero: false, nice: false, padding: 6 };
   const y = (field: keyof Point) =>
     ({ field, type: 'quantitative', title: options.y, scale, axis: { tickCount: 4 } }) as const;
   const legend = { title: options.series, orient: 'bottom', columns: 6, symbolOpacity: 1 } as const;

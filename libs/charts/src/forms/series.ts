@@ -1,3 +1,4 @@
+import { min } from 'd3-array';
 import { palette } from '../theme.js';
 
 /** The series that holds the paper's own numbers. */
@@ -34,4 +35,9 @@ export interface Titles {
   subtitle?: string | string[];
   x: string;
   y: string;
+}
+
+/** Up to 1, from just under chance or from the lowest figure if that is lower. */
+export function aurocDomain(figures: readonly (number | undefined)[]): [number, number] {
+  return [Math.floor(10 * min([0.4, ...figures.filter((figure) => figure !== undefined)])!) / 10, 1];
 }

@@ -1,7 +1,7 @@
 import { standard } from '@hallumetry/normalization';
 import * as study from '@hallumetry/study';
 import { sum } from 'd3-array';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { syntheticRun } from '../../../study/fixtures/synthetic-run.js';
 import { histogramChart } from '../forms/histograms.js';
 import { PAPER, seriesScales } from '../forms/series.js';
@@ -9,13 +9,13 @@ import * as charts from '../index.js';
 
 const titles = { title: 'Title', x: 'Score', y: 'Questions' };
 
-test('a histogram counts every sample once, the extremes included, on bins that a column shares', () => {
+test('a histogram counts every sample once, an outlier in the last bin, on bins that a column shares', () => {
   const samples = [
     { row: 'a', column: 'c', correct: 0, incorrect: 1 },
     { row: 'a', column: 'c', correct: 0, incorrect: 2 },
-    { row: 'b', column: 'c', correct: 38, incorrect: 39 },
+    { row: 'b', column: 'c', correct: 39, incorrect: 1000 },
   ];
-  const { values } = histogramChart(samples, { ...titles, shared: 'column' }).data;
+  const { values } = histogramChart(samples, titles).data;
   const outline = (row, answer) => values.filter((step) => step.row === row && step.answer === answer);
   expect(outline('a', 'correct').filter(({ questions }) => questions > 0)).toMatchObject([
     { score: -0.5, questions: 2 },
@@ -54,9 +54,11 @@ describe('on a run of one question a domain whose HS is undefined', () => {
     ['checks', () => charts.checkChart(study.checkTable(run)), 'Check'],
     ['sizes', () => charts.sizeChart(study.bestTable(run)), 'Held-out AUROC'],
     ['headline', () => charts.headlineChart(study.lengthTable(run), study.scoreTable(run)), 'Type and statistic'],
-  ])('the chart of %s has its axis and draws nothing at NaN', async (_, chart, axis) => {
+  ])('the chart of %s has its axis and draws cleanly', async (_, chart, axis) => {
+    const warn = vi.spyOn(console, 'warn');
     const { svg } = await charts.render(chart());
     expect(svg).toContain(`>${axis}</text>`);
-    expect(svg).not.toContain('NaN');
+    expect(svg).not.toMatch(/NaN|undefined/);
+    expect(warn).not.toHaveBeenCalled();
   });
 });

@@ -1,14 +1,16 @@
 import {
   type BestRow,
   type CheckRow,
+  REPORTED,
   type ScoreRow,
   scoreName,
   statisticName,
   type SubsetRow,
 } from '@hallumetry/study';
+import { extent } from 'd3-array';
 import { dotChart } from '../forms/dots.js';
 import { lineChart } from '../forms/lines.js';
-import { PAPER } from '../forms/series.js';
+import { distinct, PAPER } from '../forms/series.js';
 import type { ChartSpec } from '../theme.js';
 
 /** Every score's best-layer AUROC, what chance gives there, and what is left held out. */
@@ -19,7 +21,7 @@ export function optimismChart(rows: readonly ScoreRow[]): ChartSpec {
       panel: row.model,
       series: row.model,
       before: row.auroc,
-      tick: row.null_95,
+      bar: row.null_95,
       value: row.held_out,
       low: row.low,
       high: row.high,
@@ -28,12 +30,11 @@ export function optimismChart(rows: readonly ScoreRow[]): ChartSpec {
       title: 'The best layer, chance, and held-out layers',
       subtitle: [
         'All domains, incorrectness level 1. Hollow: the best layer. Filled: held out, with its 95% interval.',
-        'Grey tick: what the best layer exceeds one time in twenty when labels are shuffled.',
+        'Grey bar: what the best layer exceeds one time in twenty when labels are shuffled.',
       ],
       x: 'AUROC',
       y: 'Score',
       series: 'Model',
-      domain: 'data',
     },
   );
 }
@@ -55,26 +56,31 @@ export function subsetChart(rows: readonly SubsetRow[], title: string): ChartSpe
       x: 'Held-out AUROC',
       y: 'Domain and score',
       series: 'Questions',
-      columns: 4,
     },
   );
 }
 
 export function equalLengthChart(rows: readonly SubsetRow[]): ChartSpec {
+  const label = (row: SubsetRow): string => {
+    const counts = rows
+      .filter(({ type, domain }) => type === row.type && domain === row.domain)
+      .map(({ questions }) => questions);
+    return `${row.type}, ${row.domain} (${distinct(extent(counts)).join('–')})`;
+  };
   return dotChart(
-    rows.map(({ model, type, domain, statistic, held_out, low, high }) => ({
-      label: `${type}, ${domain}`,
-      panel: statisticName(statistic),
-      series: model,
-      value: held_out,
-      low,
-      high,
+    rows.map((row) => ({
+      label: label(row),
+      panel: statisticName(row.statistic),
+      series: row.model,
+      value: row.held_out,
+      low: row.low,
+      high: row.high,
     })),
     {
       title: 'Pairs of equal length',
       subtitle: 'Level 3, on the questions whose two pairs have equally many tokens, with 95% intervals.',
       x: 'Held-out AUROC',
-      y: 'Type and domain',
+      y: 'Type and domain (questions)',
       series: 'Model',
     },
   );
@@ -82,21 +88,30 @@ export function equalLengthChart(rows: readonly SubsetRow[]): ChartSpec {
 
 /** The best detector against the model's size. */
 export function sizeChart(rows: readonly BestRow[]): ChartSpec {
+  const at = (parameters: number) => ({
+    column: 'All domains, incorrectness level 1',
+    x: Number((parameters / 1e9).toPrecision(2)),
+  });
   return lineChart(
-    rows.map(({ among, parameters, held_out, low, high }) => ({
-      series: among,
-      column: 'all domains, incorrectness level 1',
-      x: Number((parameters / 1e9).toPrecision(2)),
-      y: held_out,
-      low,
-      high,
-    })),
+    [
+      ...rows.map(({ among, parameters, held_out, low, high }) => ({
+        ...at(parameters),
+        series: among,
+        y: held_out,
+        low,
+        high,
+      })),
+      { ...at(REPORTED.parameters), series: PAPER, y: REPORTED.normalizedHs },
+    ],
     {
       title: 'The best detector, by model size',
-      subtitle: 'With 95% intervals.',
+      subtitle: [
+        'Ours are held out, with 95% intervals.',
+        "The paper's is normalized HS at its best layer, as reported.",
+      ],
       x: 'Parameters (billions, log scale)',
-      y: 'Held-out AUROC',
-      series: 'Chosen among',
+      y: 'AUROC',
+      series: 'Detector',
       discrete: true,
       log: true,
       height: 240,
@@ -126,8 +141,7 @@ export function checkChart(rows: readonly CheckRow[]): ChartSpec {
       x: 'The figure minus its bar (AUROC)',
       y: 'Check',
       series: 'Model',
-      domain: 'data',
-      rule: 0,
+      differences: true,
     },
   );
 }

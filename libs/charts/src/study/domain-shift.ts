@@ -12,7 +12,6 @@ export function domainShiftChart(rows: readonly SampleRow[]): ChartSpec {
       subtitle: 'Correct answers and level 1 incorrect ones, at the layer that does best on all domains.',
       x: 'Score',
       y: 'Questions',
-      shared: 'column',
     },
   );
 }

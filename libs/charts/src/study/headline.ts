@@ -1,10 +1,12 @@
 import { type LengthRow, REPORTED, type ScoreRow, statisticName } from '@hallumetry/study';
-import { type Dot, dotChart } from '../forms/dots.js';
+import { type Dot, dotChart, type DotOptions } from '../forms/dots.js';
 import { PAPER } from '../forms/series.js';
 import type { ChartSpec } from '../theme.js';
 
+type Size = Pick<DotOptions, 'width' | 'height'>;
+
 /** Each detection that the paper claims: its figure, ours, and token count alone. */
-export function detectionChart(rows: readonly LengthRow[], width?: number): ChartSpec {
+export function detectionChart(rows: readonly LengthRow[], size?: Size): ChartSpec {
   const label = ({ type, statistic }: LengthRow): string => `${type}: ${statisticName(statistic)}`;
   return dotChart(
     [
@@ -17,23 +19,22 @@ export function detectionChart(rows: readonly LengthRow[], width?: number): Char
         value: row.held_out,
         low: row.low,
         high: row.high,
-        tick: row.tokens,
+        bar: row.tokens,
       })),
     ],
     {
       title: 'What does each statistic detect?',
-      subtitle: ['Level 3, the mean of the three domains.', 'Grey tick: counting tokens, with no model.'],
+      subtitle: ['Level 3, the mean of the three domains.', 'Grey bar: counting tokens, with no model.'],
       x: 'AUROC',
       y: 'Type and statistic',
       series: 'Model',
-      domain: 'data',
-      width,
+      ...size,
     },
   );
 }
 
 /** Raw against normalized scores on `all` at level 1, with the paper's and with the model's own probabilities. */
-export function normalizationChart(rows: readonly ScoreRow[], width?: number): ChartSpec {
+function normalizationChart(rows: readonly ScoreRow[], size?: Size): ChartSpec {
   const ours = rows
     .filter(({ form }) => form !== 'raw')
     .map(({ model, statistic, form, held_out, low, high }): Dot => {
@@ -44,22 +45,21 @@ export function normalizationChart(rows: readonly ScoreRow[], width?: number): C
   return dotChart([{ label: 'HS', series: PAPER, before: REPORTED.rawHs, value: REPORTED.normalizedHs }, ...ours], {
     title: 'Does normalizing find wrong answers?',
     subtitle: [
-      'Level 1, the domains pooled.',
-      'Hollow: raw. Filled: normalized.',
-      "nll is the model's own probability.",
+      'Level 1, all domains. Hollow: raw. Filled: normalized.',
+      "nll is the model's own probability, not geometry.",
     ],
     x: 'AUROC',
     y: 'Score',
     series: 'Model',
-    domain: 'data',
-    width,
+    ...size,
   });
 }
 
 /** The two charts above, side by side. */
 export function headlineChart(detections: readonly LengthRow[], scores: readonly ScoreRow[]): ChartSpec {
+  const size = { width: 300, height: 360 };
   return {
-    hconcat: [detectionChart(detections, 270), normalizationChart(scores, 290)],
+    hconcat: [detectionChart(detections, size), normalizationChart(scores, size)],
     spacing: 30,
   } as ChartSpec;
 }

@@ -1,8 +1,8 @@
-import { type GainRow, poolName, type RemedyRow, type SampleRow, statisticName } from '@hallumetry/study';
+import { type GainRow, poolName, type RemedyRow, REPORTED, type SampleRow, statisticName } from '@hallumetry/study';
 import { dotChart } from '../forms/dots.js';
 import { histogramChart } from '../forms/histograms.js';
 import { lineChart } from '../forms/lines.js';
-import { distinct } from '../forms/series.js';
+import { distinct, PAPER } from '../forms/series.js';
 import type { ChartSpec } from '../theme.js';
 
 /** One model's scores before and after normalizing: a column for each form, a row for each domain. */
@@ -18,7 +18,6 @@ export function normalizedByDomainChart(rows: readonly SampleRow[]): ChartSpec {
       subtitle: 'Correct answers and level 1 incorrect ones, each form at the layer that does best on all domains.',
       x: 'Score',
       y: 'Questions',
-      shared: 'column',
     },
   );
 }
@@ -32,7 +31,6 @@ export function normalizedOnAllChart(rows: readonly SampleRow[]): ChartSpec {
       subtitle: "Correct answers and level 1 incorrect ones, at each model's best layer.",
       x: 'z-score among the neighbours',
       y: 'Questions',
-      shared: 'column',
     },
   );
 }
@@ -61,26 +59,34 @@ export function gainChart(rows: readonly GainRow[]): ChartSpec {
   );
 }
 
-/** The rows of `compare` by domain, with a lane for each model. */
-export function gainByDomainChart(rows: readonly GainRow[]): ChartSpec {
-  return dotChart(
-    rows.map(({ model, domain, statistic, raw, held_out, low, high }) => ({
-      label: statisticName(statistic),
-      panel: domain,
-      series: model,
-      before: raw,
-      value: held_out,
-      low,
-      high,
-    })),
-    {
-      title: 'Normalizing within each domain, at level 1',
-      subtitle: 'Hollow: raw. Filled: normalized, with its 95% interval.',
-      x: 'Held-out AUROC',
-      y: 'Statistic',
-      series: 'Model',
-    },
-  );
+/** The rows of `compare` at level 1, with a lane for each model, a panel for each domain, and the paper's HS on `all`. */
+export function gainByModelChart(rows: readonly GainRow[]): ChartSpec {
+  const ours = rows.map(({ model, domain, statistic, raw, held_out, low, high }) => ({
+    label: statisticName(statistic),
+    panel: poolName(domain),
+    series: model,
+    before: raw,
+    value: held_out,
+    low,
+    high,
+  }));
+  const published = {
+    label: 'HS',
+    panel: poolName('all'),
+    series: PAPER,
+    before: REPORTED.rawHs,
+    value: REPORTED.normalizedHs,
+  };
+  return dotChart([...ours, published], {
+    title: 'Raw against normalized, at incorrectness level 1',
+    subtitle: [
+      'Hollow: raw. Filled: normalized.',
+      "Ours are held out, with 95% intervals. The paper's is at its best layer, as reported.",
+    ],
+    x: 'AUROC',
+    y: 'Statistic',
+    series: 'Model',
+  });
 }
 
 /** The rows of `compare`, along the level of severity or the mean number of neighbours. */

@@ -13,7 +13,7 @@ export function profileChart(rows: readonly ProfileRow[]): ChartSpec {
     x: 'Layer',
     y: 'Nats',
     series: 'Pair',
-    domain: 'each panel',
+    ownScales: true,
     height: 170,
   });
 }

@@ -28,6 +28,8 @@ const { metafile, outputFiles } = await build({
 
 const undeclared = Object.keys(metafile.inputs).find((file) => file.includes('node_modules/'));
 if (undeclared) throw new Error(`${undeclared} was bundled. Add its package to the root's dependencies.`);
+const unused = Object.keys(dependencies).find((name) => !outputFiles.some(({ text }) => text.includes(name)));
+if (unused) throw new Error(`The bundle does not use ${unused}. Move it to the root's devDependencies.`);
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');

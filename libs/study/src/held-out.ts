@@ -1,5 +1,6 @@
 import { DOMAINS } from '@hallumetry/dataset';
 import { average, type Estimate, estimate, heldOutAuroc } from '@hallumetry/statistics';
+import { FEWEST_QUESTIONS } from './claims.js';
 import { type Cell, contrast } from './contrast.js';
 import type { Measure } from './measures.js';
 import type { Run } from './run.js';
@@ -21,6 +22,7 @@ function remember<K, V>(
 
 /**
  * A cell's AUROC with the layer chosen on other questions; NaN if the measure is undefined there.
+ * On very few questions it has no interval, rather than one that is far too narrow.
  *
  * Folds and resamples take the n-th question of each domain together. So `all` keeps its domains in equal shares,
  * and any two cells share their resamples, which makes the interval of a difference a paired one.
@@ -34,9 +36,15 @@ export function heldOut(run: Run, measure: Measure, cell: Cell): Estimate {
 
 function evaluate(run: Run, measure: Measure, cell: Cell): Estimate {
   const scores = contrast(run, measure, cell);
-  if (!scores) return estimate(NaN, new Float64Array(RESAMPLES).fill(NaN));
+  if (!scores) return withoutInterval(NaN);
   const groups = scores.matches.flatMap(({ place }) => [place, place]);
-  return heldOutAuroc({ ...scores, groups }, { resamples: RESAMPLES });
+  const resamples = new Set(groups).size < FEWEST_QUESTIONS ? 0 : RESAMPLES;
+  const result = heldOutAuroc({ ...scores, groups }, { resamples });
+  return resamples > 0 ? result : withoutInterval(result.value);
+}
+
+function withoutInterval(value: number): Estimate {
+  return estimate(value, new Float64Array(RESAMPLES).fill(NaN));
 }
 
 /** The mean of the three domains' held-out AUROCs, each with a layer of its own. */

@@ -65,7 +65,9 @@ export function dotChart(dots: readonly Dot[], options: DotOptions): ChartSpec {
   const legend = { title: options.series, orient: 'bottom', columns: 5 } as const;
   const color = { field: 'series', scale: colour, legend };
   const shaped = { ...lane, shape: { field: 'series', scale: shape, legend } };
-  const having = (field: keyof Dot) => [{ filter: { field, valid: true } }];
+  const having = (field: keyof Dot): { filter: { field: string; valid: boolean } }[] => [
+    { filter: { field, valid: true } },
+  ];
 
   const panel = {
     width,

@@ -1,5 +1,5 @@
 import { type AurocRow, type DepthRow, paperTable, poolName, REPORTED, statisticName } from '@hallumetry/study';
-import { lineChart } from '../forms/lines.js';
+import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
 import type { ChartSpec } from '../theme.js';
 
@@ -36,7 +36,7 @@ export function aurocHeatMap(rows: readonly AurocRow[]): ChartSpec {
           field: 'column',
           sort: order('column'),
           title: 'Type and level',
-          axis: { labelAngle: -35, ticks: false, domain: false },
+          axis: { labelAngle: -55, ticks: false, domain: false },
         },
         y: {
           field: 'row',
@@ -72,7 +72,11 @@ export function aurocHeatMap(rows: readonly AurocRow[]): ChartSpec {
 /** Held-out AUROC against severity, for each type and statistic, in one domain or `all`. */
 export function levelChart(rows: readonly AurocRow[], domain: AurocRow['domain']): ChartSpec {
   const chosen = rows.filter((row) => row.domain === domain);
-  const place = ({ statistic, type, level }: AurocRow) => ({ row: statisticName(statistic), column: type, x: level });
+  const place = ({ statistic, type, level }: AurocRow): Omit<Point, 'series' | 'y'> => ({
+    row: statisticName(statistic),
+    column: type,
+    x: level,
+  });
   const published = chosen.filter(({ model, paper }) => model === chosen[0].model && paper !== null);
   return lineChart(
     [

@@ -37,6 +37,7 @@ test('a model keeps its colour wherever the paper stands among the series', () =
 test('sentences round without a stray sign', () => {
   expect(charts.withInterval(0.714, { low: -0.001, high: 0.76 })).toBe('0.71 [0.00, 0.76]');
   expect(charts.inPoints(0.004, -0.046, 0.053)).toBe('0 points [−5, +5]');
+  expect(charts.inPoints(-0.01, NaN, NaN)).toBe('−1 point');
   expect(charts.inPoints(NaN, NaN, NaN)).toBe('undefined');
 });
 
@@ -52,7 +53,7 @@ describe('on a run of one question a domain whose HS is undefined', () => {
     ['histograms', () => charts.domainShiftChart(study.sampleTable(run, 'as')), 'Questions'],
     ['gains', () => charts.gainChart(study.compare(run, { standard })), 'Held-out AUROC'],
     ['checks', () => charts.checkChart(study.checkTable(run)), 'Check'],
-    ['sizes', () => charts.sizeChart(study.bestTable(run)), 'Held-out AUROC'],
+    ['sizes', () => charts.sizeChart(study.bestTable(run)), 'Parameters (billions, log scale)'],
     ['headline', () => charts.headlineChart(study.lengthTable(run), study.scoreTable(run)), 'Type and statistic'],
   ])('the chart of %s has its axis and draws cleanly', async (_, chart, axis) => {
     const warn = vi.spyOn(console, 'warn');

@@ -9,7 +9,7 @@ import {
 } from '@hallumetry/study';
 import { extent } from 'd3-array';
 import { dotChart } from '../forms/dots.js';
-import { lineChart } from '../forms/lines.js';
+import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
 import type { ChartSpec } from '../theme.js';
 
@@ -88,7 +88,7 @@ export function equalLengthChart(rows: readonly SubsetRow[]): ChartSpec {
 
 /** The best detector against the model's size. */
 export function sizeChart(rows: readonly BestRow[]): ChartSpec {
-  const at = (parameters: number) => ({
+  const at = (parameters: number): Pick<Point, 'column' | 'x'> => ({
     column: 'All domains, incorrectness level 1',
     x: Number((parameters / 1e9).toPrecision(2)),
   });

@@ -61,5 +61,6 @@ export function headlineChart(detections: readonly LengthRow[], scores: readonly
   return {
     hconcat: [detectionChart(detections, size), normalizationChart(scores, size)],
     spacing: 30,
+    resolve: { scale: { yOffset: 'independent' } },
   } as ChartSpec;
 }

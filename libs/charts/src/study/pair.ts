@@ -1,11 +1,11 @@
 import { type ProfileRow, type ShareRow, statisticName } from '@hallumetry/study';
-import { lineChart } from '../forms/lines.js';
+import { lineChart, type Point } from '../forms/lines.js';
 import { distinct } from '../forms/series.js';
 import { type ChartSpec, palette } from '../theme.js';
 
 /** One question's pairs, layer by layer: their scores, and how far each lies from the correct pair's. */
 export function profileChart(rows: readonly ProfileRow[]): ChartSpec {
-  const points = (row: string, field: 'score' | 'change') =>
+  const points = (row: string, field: 'score' | 'change'): Point[] =>
     rows.map((one) => ({ series: one.type, row, column: statisticName(one.statistic), x: one.layer, y: one[field] }));
   return lineChart([...points('The score', 'score'), ...points('Minus the correct pair', 'change')], {
     title: `One question at every layer of ${rows[0].model}`,

@@ -101,7 +101,7 @@ export function compare(
 function refuseMissing(run: Run, name: string, missing: Pair[]): void {
   if (missing.length === 0) return;
   throw new Error(
-    `The distribution "${name}" needs ${missing.length} pairs that ${run.name} lacks, such as "${missing[0].response}". ` +
+    `The distribution "${name}" needs pairs that ${run.name} lacks (${missing.length} in all), such as "${missing[0].response}". ` +
       `Compare on the run that scoreMissing(run, missingPairs(run, ${name})) returns.`,
   );
 }

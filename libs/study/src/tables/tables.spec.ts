@@ -125,7 +125,18 @@ describe('normalizing', () => {
       statistic: 'hs',
     });
     expect(rows[0]).toMatchObject({ k: 6, raw: 0.6, held_out: 1, gain: 0.4, questions: 5 });
-    expect(rows[1]).toMatchObject({ distribution: 'same', held_out: 1, lead: 0, lead_low: 0, lead_high: 0 });
+    expect(rows[1]).toMatchObject({ distribution: 'same', held_out: 1, lead: 0 });
+  });
+
+  test('a difference has a paired interval, and none on too few questions', () => {
+    const twice = { standard, same: offsets([-5, -2, -1, 1, 2, 5]) };
+    const [, same] = compare(
+      syntheticRun(10, ({ noise }) => ({ hs: [noise()] })),
+      twice,
+    );
+    expect(same.high - same.low).toBeGreaterThan(0.1);
+    expect(same).toMatchObject({ lead_low: 0, lead_high: 0 });
+    expect(compare(run, twice)[1]).toMatchObject({ low: NaN, high: NaN, lead_low: NaN, lead_high: NaN });
   });
 
   test('a distribution that gives one neighbour leaves no question', () => {
@@ -141,7 +152,7 @@ describe('normalizing', () => {
   });
 
   test('says what to do about missing pairs and about a broken distribution', () => {
-    expect(() => compare(run, { far: offsets([1, 100]) })).toThrow(/"far" needs 30 pairs .* scoreMissing/);
+    expect(() => compare(run, { far: offsets([1, 100]) })).toThrow(/"far" needs pairs .*30 in all.* scoreMissing/);
     expect(() => compare(run, { broken: () => [1, NaN] })).toThrow('Return an array of finite numbers');
     expect(() => compare(run, { broken: () => undefined })).toThrow('the distribution gave undefined');
     expect(() => compare(run, { standard }, { domain: 'maths' })).toThrow('math, history, counting, all');

@@ -1,0 +1,42 @@
+// What the report knows about results. All of it is read from figures/.
+
+/// A published table as dictionaries. An empty cell is `none`.
+#let rows(name) = csv("/figures/" + name + ".csv", row-type: dictionary).map(row => {
+  for (column, cell) in row {
+    let numeric = cell.match(regex("^-?\d+(\.\d+)?(e[-+]?\d+)?$")) != none
+    (str(column): if cell == "" { none } else if numeric and column != "model" { float(cell) } else { cell })
+  }
+})
+
+#let where(table, ..wanted) = table.filter(row => wanted.named().pairs().all(((column, cell)) => row.at(column) == cell))
+
+#let rules = json("/figures/rules.json")
+#let reported = json("/figures/reported.json")
+#let headline = json("/figures/headline.json")
+
+/// Smallest model first.
+#let runs = rows("runs")
+#let models = runs.map(run => run.model)
+#let largest = models.last()
+#let ran-papers-model = runs.any(run => run.checkpoint.ends-with(reported.model))
+
+#let fixed(value, digits: 2) = {
+  if value == none { return [--] }
+  let units = str(int(calc.round(calc.abs(value) * calc.pow(10, digits))))
+  let padded = "0" * calc.max(0, digits + 1 - units.len()) + units
+  if value < 0 and units != "0" { sym.minus }
+  if digits == 0 { units } else { padded.slice(0, -digits) + "." + padded.slice(-digits) }
+}
+
+#let count(value) = str(int(value)).clusters().rev().chunks(3).map(array.join).join(",").rev()
+#let percent(share) = fixed(100 * share, digits: 0) + "%"
+#let points(difference) = if difference == none [--] else { fixed(100 * difference, digits: 0) }
+#let interval(row) = box[\[#fixed(row.low), #fixed(row.high)\]]
+#let estimate(row) = box[#fixed(row.held_out) #interval(row)]
+#let listed(items, otherwise: "none") = if items == () { otherwise } else { items.join(", ", last: " and ") }
+
+#let statistic-name(row) = if row.statistic == "nll" { "nll" } else { upper(row.statistic) }
+#let score-name(row) = {
+  if row.statistic == "tokens" { return "token count" }
+  if row.form == "odds" { "nll odds" } else { row.form + " " + statistic-name(row) }
+}

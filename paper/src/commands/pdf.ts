@@ -1,0 +1,12 @@
+import { relative } from 'node:path';
+import { Command } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
+import { REPORT, typesetReport } from '../report.js';
+import { runCommand } from './run-command.js';
+
+await runCommand(
+  new Command('nx run paper:pdf').description('Typesets the report from figures/.').action(async () => {
+    await writeFileAtomic(REPORT, typesetReport());
+    console.log(`Wrote ${relative('.', REPORT)}`);
+  }),
+);

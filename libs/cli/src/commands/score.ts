@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { displayName } from '../reading/text.js';
 import { scoreRows } from '../score-rows.js';
@@ -50,7 +51,7 @@ async function score(file: string, { out, ...options }: Flags): Promise<void> {
 
   async function* rows(): AsyncGenerator<ScoredRow> {
     for await (const row of scoreRows(file, { ...options, onProgress: progress.update })) {
-      tally.rows++;
+      if (tally.rows++ === 0) collectGarbageEarly();
       if (row.error) tally.failed++;
       if (row.warning) tally.warned++;
       if (options.detector && row.flag) tally.flagged++;
@@ -83,4 +84,12 @@ async function score(file: string, { out, ...options }: Flags): Promise<void> {
   tell(`${parts.filter(Boolean).join(', ')}.${out ? ` Wrote ${out}.` : ''}`);
   if (firstError && !isTable) tell(failed > 1 ? `The first error: ${firstError}` : firstError);
   if (failed > 0) process.exitCode = 1;
+}
+
+/**
+ * V8 lets finished windows pile up to several times the live heap, so a long file would take more memory than a short one.
+ * This waits for the first row, since a changed flag makes Node compile its own modules anew in each worker that starts.
+ */
+function collectGarbageEarly(): void {
+  setFlagsFromString('--heap-growing-percent=20');
 }

@@ -7,4 +7,12 @@ export { plant, type Planted } from './plant.js';
 export { toolPrompt } from './prompt.js';
 export { type Evaluation, type ProbeResults, RESULTS_FORMAT } from './results.js';
 export { loadProbeResults, type PaperProbe, paperProbes } from './stored.js';
-export { contenders, evaluationsOf, type ModelEvaluation, probeTable, titleOf, verdictTable } from './tables.js';
+export {
+  contenders,
+  coverageTable,
+  evaluationsOf,
+  type ModelEvaluation,
+  probeTable,
+  titleOf,
+  verdictTable,
+} from './tables.js';

@@ -1,4 +1,5 @@
 import { mean } from 'd3-array';
+import { SOURCES } from './attempts.js';
 import type { Selection } from './evaluate.js';
 import { VERDICTS } from './judge.js';
 import type { Evaluation, Interval } from './results.js';
@@ -42,6 +43,19 @@ export function probeTable(evaluations: readonly ModelEvaluation[]): Record<stri
       ...{ over_nll: overNll.value, over_nll_low: overNll.low, over_nll_high: overNll.high },
     }),
   );
+}
+
+/** What is stored and what was not run, for the models named and any other that has results. */
+export function coverageTable(results: readonly StoredResults[], models: readonly string[]): Record<string, string>[] {
+  return [...new Set([...models, ...results.map(({ name }) => name)])].map((model) => {
+    const evaluations = results.find(({ name }) => name === model)?.evaluations ?? [];
+    const cells = SOURCES.map((source) => {
+      const found = evaluations.find((each) => each.source === source && each.subset === 'all');
+      if (!found) return [source, 'not run'];
+      return [source, 'error' in found ? 'too few calls of one class' : `${found.items} items`];
+    });
+    return { model, ...Object.fromEntries(cells) };
+  });
 }
 
 /** How many calls got each verdict. */

@@ -17,7 +17,11 @@ export function probesBesidePaperChart(
     [...ours, ...theirs].map((dot) => ({ ...dot, panel: '' })),
     {
       title: 'Probes for wrong tool calls',
-      subtitle: ["The paper's method is not known, so this is context, not a replication.", INTERVALS],
+      subtitle: [
+        "The paper's method is not known, so this is context, not a replication.",
+        "Planted calls are our own task; the paper's are, as we read it, generated.",
+        INTERVALS,
+      ],
       x: 'Test AUROC',
       y: 'Model',
       series: 'Probes',

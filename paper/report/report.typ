@@ -131,7 +131,8 @@ above #points(rules.margin) points. Geometry has a clear lead in these cases:
   [#ahead.len() of #claimed.len()#if ahead != () [, namely #listed(cases)].]
 })
 
-In the others it is not clearly better than length alone. Notebook 6 also compares pairs of equal length.
+In the others it is not clearly better than length alone. Irrelevance has a plain
+explanation too: a correct response quotes its prompt word for word, and an irrelevant one does not.
 
 #chart("headline-chart")[
   The study in one picture. Ours are held out, with 95% intervals; the paper's are at its best layer.
@@ -215,7 +216,7 @@ inconclusive. A claim holds if all of its checks do, and fails if any does. `fig
 - *Not every choice is held out.* The layer and the score are; the best model, and the largest gain, are not. Intervals
   cover the draw of questions alone, and are not widened for the number of comparisons.
 - *The hallucinations are templates.* The models did not write them, so nothing here shows how a statistic does on a
-  model's own errors.
+  model's own errors. The talk's other experiment, probes for wrong tool calls, is in notebook 8.
 
 Every result above is read from `figures/`, which `npx nx run paper:figures` makes from the stored runs.
 `npx nx run paper:pdf` then makes this report.

@@ -52,9 +52,7 @@ export async function startKernel(cwd: string, env: NodeJS.ProcessEnv): Promise<
   const connectionFile = join(folder, 'connection.json');
   await writeFile(connectionFile, JSON.stringify({ transport, ip, key, ...portFields }));
 
-  // Type checking makes many short-lived objects: a larger nursery spares most of their collection.
-  const execArgv = ['--max-semi-space-size=64'];
-  const child = fork(join(JUPYTER_PATH, 'kernels/tslab/launch.mjs'), [connectionFile], { cwd, env, execArgv });
+  const child = fork(join(JUPYTER_PATH, 'kernels/tslab/launch.mjs'), [connectionFile], { cwd, env, execArgv: [] });
   const exited = once(child, 'exit');
   const died = exited.then(([code, signal]) => {
     throw new Error(`The kernel stopped (${signal ?? `exit status ${code}`}).`);

@@ -50,16 +50,19 @@ it.each([
   ['phi3', 'all'],
 ])('scores packed as alone, in any order (%s, span %s)', async (name, span) => {
   const scorer = await open({ model: checkpoint(name), span });
-  // Few words make shared prefixes, and enough pairs cross packs and workers.
-  const text = fc.array(fc.constantFrom('a', 'is', '12'), { minLength: 1, maxLength: 12, size: 'max' }).map(String);
-  const pairs = fc.array(fc.record({ prompt: text, response: text }), { minLength: 1, maxLength: 50, size: 'max' });
+  // Few words make shared prefixes, and enough pairs cross packs and workers. The letters keep a sliding window's
+  // tokens from coming twice, which would repeat a hidden state and leave HS to rounding.
+  const words = fc.array(fc.constantFrom('a', 'is', '12'), { minLength: 1, maxLength: 12, size: 'max' });
+  const text = (letters) => words.map((some) => some.map((word, i) => word + letters[i]).join(''));
+  const onePair = fc.record({ prompt: text('ABCDEFGHIJKL'), response: text('MNOPQRSTUVWX') });
+  const pairs = fc.array(onePair, { minLength: 1, maxLength: 50, size: 'max' });
   const property = fc.asyncProperty(pairs, async (some) => {
     const packed = await scorer.score(some);
     const alone = await Promise.all(some.map((each) => scorer.score([each])));
     expect(packed).toEqual(alone.flat().map(about));
     expect(await scorer.score(some.toReversed())).toEqual(packed.toReversed());
   });
-  await fc.assert(property, { seed: 3, numRuns: 5 });
+  await fc.assert(property, { seed: 3, numRuns: 5, endOnFailure: true });
 });
 
 it('scores packed as alone across tiles and chunks', async () => {

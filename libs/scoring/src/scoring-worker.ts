@@ -1,7 +1,7 @@
 // A worker owns its sessions and takes a chunk all the way from tokens to scores. Workers never wait for each
 // other, and the main thread stays free for progress and Ctrl-C.
 import { parentPort, workerData } from 'node:worker_threads';
-import { createEngine } from '@hallumetry/internals';
+import { createEngine } from '@hallumetry/internals/engine';
 import type { TaskContext } from './worker/context.js';
 import { tasks, type Reply, type Request, type WorkerSetup } from './worker/tasks.js';
 

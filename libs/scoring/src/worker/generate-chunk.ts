@@ -1,4 +1,11 @@
-import { buildTree, growNodes, lengthThreshold, type Nodes, type Past, type Sequence } from '@hallumetry/internals';
+import {
+  buildTree,
+  growNodes,
+  lengthThreshold,
+  type Nodes,
+  type Past,
+  type Sequence,
+} from '@hallumetry/internals/engine';
 import { MAX_TOKENS } from '../encode.js';
 import type { Generation } from '../types.js';
 import { finite, type TaskContext } from './context.js';

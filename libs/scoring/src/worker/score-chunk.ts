@@ -1,4 +1,4 @@
-import { buildTree, lengthThreshold, type Sequence } from '@hallumetry/internals';
+import { buildTree, lengthThreshold, type Sequence } from '@hallumetry/internals/engine';
 import { attentionScore } from '@hallumetry/statistics';
 import { sum } from 'd3-array';
 import type { Scores, Statistic } from '../types.js';

@@ -1,4 +1,4 @@
-import { commonPrefix } from '@hallumetry/internals';
+import { commonPrefix } from '@hallumetry/internals/engine';
 import { createGram, hiddenScore, matrixEntropy, type Gram } from '@hallumetry/statistics';
 import { finite, type TaskContext } from './context.js';
 

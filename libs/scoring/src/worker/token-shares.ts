@@ -1,4 +1,4 @@
-import { buildTree, type Sequence } from '@hallumetry/internals';
+import { buildTree, type Sequence } from '@hallumetry/internals/engine';
 import { gramOf, hiddenScore } from '@hallumetry/statistics';
 import type { TokenShares } from '../types.js';
 import type { TaskContext } from './context.js';

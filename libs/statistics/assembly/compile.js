@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 
-export const GENERATED = new URL('../src/geometry/kernels.generated.ts', import.meta.url);
+export const GENERATED = new URL('../src/kernels.generated.ts', import.meta.url);
 
 export async function compileKernels() {
   const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--importMemory', '--noExportMemory'];

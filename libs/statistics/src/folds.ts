@@ -2,7 +2,6 @@ import { range } from 'd3-array';
 import { type Candidates, numberGroups } from './candidates.js';
 import { seededRandom } from './random.js';
 
-/** win-counter.ts is written out for this many. */
 export const FOLDS = 5;
 
 /** Each row's fold, from 0. Groups are shuffled and dealt in turn, so the rows of a group share a fold. */

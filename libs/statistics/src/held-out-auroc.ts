@@ -30,29 +30,27 @@ export function heldOutAuroc(candidates: Candidates, { resamples = 1000, seed = 
   const samples = [new Uint8Array(groups).fill(1), ...resampleGroups(groups, resamples, seed)];
 
   const contests = samples.map(newContest);
-  for (const column of columns) {
-    const countWins = winCounter(column, design);
-    samples.forEach((copies, sample) => enter(contests[sample], countWins(copies)));
-  }
+  const countWins = winCounter(design, samples);
+  for (const column of columns) countWins(column, (sample, wins) => enter(contests[sample], wins));
 
   // On a constant column every pair ties, so twice its wins is the number of pairs.
-  const countTies = winCounter(new Float64Array(labels.length), design);
-  const aurocs = Float64Array.from(samples, (copies, sample) => {
+  const aurocs = new Float64Array(samples.length);
+  countWins(new Float64Array(labels.length), (sample, ties) => {
     const { heldOutWins, leaders } = contests[sample];
-    return sum(heldOutWins, (wins, split) => wins / leaders[split]) / (2 * sum(countTies(copies)));
+    aurocs[sample] = sum(heldOutWins, (wins, split) => wins / leaders[split]) / (2 * sum(ties));
   });
   return estimate(aurocs[0], aurocs.slice(1));
 }
 
 /** For each split: the most wins so far in its training folds, how many columns have as many, and their wins held out. */
 interface Contest {
-  trainingWins: Float64Array;
-  leaders: Float64Array;
-  heldOutWins: Float64Array;
+  trainingWins: number[];
+  leaders: number[];
+  heldOutWins: number[];
 }
 
 function newContest(): Contest {
-  const zeros = (): Float64Array => new Float64Array(SPLITS.length);
+  const zeros = (): number[] => Array(SPLITS.length).fill(0);
   return { trainingWins: zeros(), leaders: zeros(), heldOutWins: zeros() };
 }
 

@@ -1,4 +1,5 @@
 import { FOLDS } from './folds.js';
+import { kernelsWith } from './kernels.js';
 import { tiedRuns } from './tied-runs.js';
 
 /** Each row's label, group and fold. */
@@ -10,80 +11,65 @@ export interface Design {
 }
 
 /**
- * Sorts a column once, and returns a function that counts its wins on any resample in one pass.
  * Entry `a * FOLDS + b` is how often a positive of fold a outscores a negative of fold b, ties counting half.
- * Two copies of a group are not compared with each other: they would pass for two groups that happen to agree.
- * Each call overwrites the array that the last one returned.
+ * The next call overwrites it.
  */
-export function winCounter(scores: ArrayLike<number>, design: Design): (copies: Uint8Array) => Float64Array {
-  const { groups, folds, credits, ownCredits } = ascend(scores, design);
-  const wins = new Float64Array(FOLDS * FOLDS);
-  return (copies) => {
-    wins.fill(0);
-    countWins(groups, folds, credits, ownCredits, copies, wins);
-    return wins;
+export type OnWins = (sample: number, wins: Float64Array) => void;
+
+// Samples that pass the kernel together: few enough that their counts stay in the processor's cache.
+const BATCH = 32;
+const STEP_FIELDS = 4;
+
+/**
+ * Makes the function that sorts a column once and counts its wins in every sample, which says how many copies of
+ * each group it has. Two copies of a group are not compared with each other: they would pass for two groups that
+ * happen to agree.
+ */
+export function winCounter(
+  design: Design,
+  samples: readonly Uint8Array[],
+): (scores: ArrayLike<number>, onWins: OnWins) => void {
+  const batches = Math.ceil(samples.length / BATCH);
+  const batchLength = design.groups * BATCH;
+  const { steps, copies, below, wins, countWins } = kernelsWith({
+    steps: 2 * design.labels.length * STEP_FIELDS,
+    copies: batches * batchLength,
+    below: FOLDS * BATCH,
+    wins: FOLDS * FOLDS * BATCH,
+  });
+  samples.forEach((counts, sample) => {
+    const start = Math.floor(sample / BATCH) * batchLength + (sample % BATCH);
+    counts.forEach((count, group) => (copies[start + group * BATCH] = count));
+  });
+  const ofSample = new Float64Array(FOLDS * FOLDS);
+
+  return (scores, onWins) => {
+    const length = ascend(scores, design, steps);
+    for (let sample = 0; sample < samples.length; sample++) {
+      const lane = sample % BATCH;
+      if (lane === 0) {
+        const batch = copies.subarray((sample / BATCH) * batchLength);
+        countWins(steps.byteOffset, length, FOLDS, BATCH, batch.byteOffset, below.byteOffset, wins.byteOffset);
+      }
+      for (let entry = 0; entry < ofSample.length; entry++) ofSample[entry] = wins[entry * BATCH + lane];
+      onWins(sample, ofSample);
+    }
   };
 }
 
-/** Nearly all the time of an interval goes here, so the five folds' running counts are five variables. */
-function countWins(
-  groups: Int32Array,
-  folds: Uint8Array,
-  credits: Float64Array,
-  ownCredits: Float64Array,
-  copies: Uint8Array,
-  wins: Float64Array,
-): void {
-  let below0 = 0, below1 = 0, below2 = 0, below3 = 0, below4 = 0; // prettier-ignore
-  for (let step = 0; step < groups.length; step++) {
-    const count = copies[groups[step]];
-    const fold = folds[step];
-    const credit = credits[step];
-    if (credit > 0) {
-      const weight = credit * count;
-      const row = fold * 5;
-      wins[row] += weight * below0;
-      wins[row + 1] += weight * below1;
-      wins[row + 2] += weight * below2;
-      wins[row + 3] += weight * below3;
-      wins[row + 4] += weight * below4;
-      wins[row + fold] -= count * (count - 1) * ownCredits[step];
-    } else if (fold === 0) below0 += count;
-    else if (fold === 1) below1 += count;
-    else if (fold === 2) below2 += count;
-    else if (fold === 3) below3 += count;
-    else below4 += count;
-  }
-}
-
-/** A walk up a column, by step. */
-interface Ascent {
-  groups: Int32Array;
-  folds: Uint8Array;
-  /** What the row earns for each negative passed so far; 0 for a negative. */
-  credits: Float64Array;
-  /** What it earns from the negatives of its own group. */
-  ownCredits: Float64Array;
-}
-
-/** A positive that ties with negatives comes twice, before and after them, for half the credit each time. */
-function ascend(scores: ArrayLike<number>, { labels, groupOf, foldOf, groups }: Design): Ascent {
-  const size = 2 * labels.length;
-  const steps = {
-    groups: new Int32Array(size),
-    folds: new Uint8Array(size),
-    credits: new Float64Array(size),
-    ownCredits: new Float64Array(size),
-  };
+/**
+ * Writes a walk up the column, and returns its number of steps. A step is a row's group and fold, what it earns for
+ * each negative passed so far (0 for a negative), and what it earns from the negatives of its own group.
+ * A positive that ties with negatives comes twice, before and after them, for half the credit each time.
+ */
+function ascend(scores: ArrayLike<number>, { labels, groupOf, foldOf, groups }: Design, steps: Float64Array): number {
   const ownNegatives = new Float64Array(groups);
   let length = 0;
 
   function visit(row: number, credit: number): void {
-    steps.groups[length] = groupOf[row];
-    steps.folds[length] = foldOf[row];
-    steps.credits[length] = credit;
-    steps.ownCredits[length++] = credit * ownNegatives[groupOf[row]];
-    if (credit === 0) ownNegatives[groupOf[row]]++;
+    const group = groupOf[row];
+    steps.set([group, foldOf[row], credit, credit * ownNegatives[group]], STEP_FIELDS * length++);
+    if (credit === 0) ownNegatives[group]++;
   }
 
   for (const run of tiedRuns(scores)) {
@@ -93,5 +79,5 @@ function ascend(scores: ArrayLike<number>, { labels, groupOf, foldOf, groups }: 
     for (const row of run) if (!labels[row]) visit(row, 0);
     for (const row of run) if (labels[row]) visit(row, 0.5);
   }
-  return { ...steps, groups: steps.groups.subarray(0, length) };
+  return length;
 }

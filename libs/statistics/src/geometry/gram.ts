@@ -1,4 +1,4 @@
-import { kernelsWith } from './kernels.js';
+import { kernelsWith } from '../kernels.js';
 import { tridiagonalEigenvalues } from './tridiagonal-eigenvalues.js';
 
 /** The Gram matrix, in float64, of a list of vectors. Replacing the list's end costs only the new rows. */

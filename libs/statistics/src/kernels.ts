@@ -5,6 +5,15 @@ export interface Kernels {
   gramRows(vectors: number, width: number, gram: number, from: number, to: number): void;
   choleskyRows(gram: number, factor: number, from: number, to: number): void;
   tridiagonalize(matrix: number, size: number, diagonal: number, squaredOff: number, scratch: number): void;
+  countWins(
+    steps: number,
+    length: number,
+    folds: number,
+    resamples: number,
+    copies: number,
+    below: number,
+    wins: number,
+  ): void;
 }
 
 // TypeScript declares WebAssembly only with the DOM.

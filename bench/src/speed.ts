@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { timeProduct } from '@hallumetry/internals';
 import { Command } from 'commander';
 import { least, max, range } from 'd3-array';
@@ -31,11 +32,10 @@ const options = new Command('nx run bench:speed')
   .parse()
   .opts<Options>();
 
-/** The best operations a second that ONNX Runtime reaches here on square float32 matrices. */
+/** One thread's best operations a second on square float32 matrices, times the cores. */
 async function matMulCeiling(): Promise<number> {
-  const rates: number[] = [];
-  for (const size of [1000, 1500, 2000]) rates.push((2 * size ** 3) / (await timeProduct('cpu', size, 4)));
-  return Math.max(...rates);
+  const size = 768;
+  return (availableParallelism() * 2 * size ** 3) / (await timeProduct('cpu', size, { repeats: 100, threads: 1 }));
 }
 
 function largestDifference(one: Measurement, other: Measurement, statistic: string): number | undefined {

@@ -149,6 +149,8 @@ The paper explains its weak results on `all` by domain shift: the topic moves a 
 #{
   let hurt = where(rows("pooling-loss"), model: largest).filter(row => clearly-above(row.low, rules.margin))
   [Pooling the domains clearly costs some statistic on #listed(hurt.map(row => row.type).dedup(), otherwise: "no type").]
+  let holding = where(rows("checks"), model: largest, claim: "domain-shift", verdict: "holds")
+  [ The claim's check holds for #listed(holding.map(statistic-name), otherwise: "no statistic"), and its verdict needs all three.]
 }
 
 #chart(largest + "/domain-shift")[Raw HS and AS of correct and slightly wrong answers, by domain, on #largest.] <shift>

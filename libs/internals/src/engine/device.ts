@@ -54,19 +54,27 @@ export async function requireDevice(device: Device): Promise<void> {
   }
 }
 
-/** The seconds that a warmed-up product of square matrices takes. Throws if the device rounds it below float32. */
-export async function timeProduct(device: Device, size: number, repeats = 1): Promise<number> {
+/** The fewest seconds that a warm product of square matrices takes. Throws if the device rounds it below float32. */
+export async function timeProduct(
+  device: Device,
+  size: number,
+  { repeats = 1, threads = availableParallelism() } = {},
+): Promise<number> {
   const graph = buildGraph((g) => ({ product: g.op('Gemm', [g.input('a'), g.input('b')], { transB: 1 }) }));
-  const session = await createSession(graph, { device, threads: availableParallelism() });
+  const session = await createSession(graph, { device, threads });
   try {
     const needsFloat32 = 1 + 2 ** -20;
     const identity = new Float32Array(size * size).map((_, i) => Number(i % (size + 1) === 0));
     const inputs = { a: rowsOf(new Float32Array(size * size).fill(needsFloat32), size), b: rowsOf(identity, size) };
     const { product } = await session.run(inputs);
     if (product.some((value) => value !== needsFloat32)) throw new Error('it computes in less than float32');
-    const began = performance.now();
-    for (let repeat = 0; repeat < repeats; repeat++) await session.run(inputs);
-    return (performance.now() - began) / 1000 / repeats;
+    let fewest = Infinity;
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      const began = performance.now();
+      await session.run(inputs);
+      fewest = Math.min(fewest, (performance.now() - began) / 1000);
+    }
+    return fewest;
   } finally {
     await session.release();
   }

@@ -10,15 +10,18 @@ export const MAX_CHARACTERS = 250_000;
 
 const ITEMS_BETWEEN_PAUSES = 256;
 
-/** Encodes a long list without keeping the event loop from timers and signals. */
-export async function encodeAll<Item>(
+/** Encodes each distinct item of a long list once, without keeping the event loop from timers and signals. */
+export async function encodeAll<Item extends Prompt & { response?: string }>(
   items: readonly Item[],
   encode: (item: Item) => Sequence | Failure,
   signal?: AbortSignal,
 ): Promise<(Sequence | Failure)[]> {
   const encoded: (Sequence | Failure)[] = [];
+  const known = new Map<string, Sequence | Failure>();
   for (const item of items) {
-    encoded.push(encode(item));
+    const key = JSON.stringify([item.prompt, item.tools, item.response]);
+    if (!known.has(key)) known.set(key, encode(item));
+    encoded.push(known.get(key)!);
     if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();
     signal?.throwIfAborted();
   }

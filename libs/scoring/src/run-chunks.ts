@@ -17,14 +17,15 @@ export async function runChunks<Result>(
   { plan, cache, run }: ChunkWork<Result>,
   options: ScoreOptions,
 ): Promise<(Result | Failure)[]> {
-  const distinct = new Map(encoded.filter((each) => 'ids' in each).map((sequence) => [keyOf(sequence), sequence]));
+  const keys = new Map(encoded.filter((each) => 'ids' in each).map((sequence) => [sequence, keyOf(sequence)]));
+  const distinct = new Map([...keys].map(([sequence, key]) => [key, sequence]));
   const results = new Map([...distinct.keys()].map((key) => [key, cache?.get(key)]));
 
   // The plan ignores the cache, so that a resumed run has the same chunks, and the same rounding, as an unbroken one.
   const jobs: Job[] = [];
   let cachedNodes = 0;
   for (const planned of planChunks([...distinct.values()], plan)) {
-    const missing = planned.sequences.filter((sequence) => !results.get(keyOf(sequence)));
+    const missing = planned.sequences.filter((sequence) => !results.get(keys.get(sequence)!));
     const { nodes } = toChunk(missing, plan.threshold);
     cachedNodes += planned.nodes - nodes;
     if (missing.length === 0) continue;
@@ -32,7 +33,7 @@ export async function runChunks<Result>(
       size: nodes,
       async run(taskOptions) {
         for (const [i, result] of (await run(missing, taskOptions)).entries()) {
-          const key = keyOf(missing[i]);
+          const key = keys.get(missing[i])!;
           results.set(key, result);
           cache?.set(key, result);
         }
@@ -40,7 +41,7 @@ export async function runChunks<Result>(
     });
   }
   await runJobs(jobs, cachedNodes, options);
-  return encoded.map((each) => ('ids' in each ? results.get(keyOf(each))! : each));
+  return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 
 function keyOf({ ids, responseStart }: Sequence): string {

@@ -5,6 +5,7 @@ export interface Kernels {
   gramRows(vectors: number, width: number, gram: number, from: number, to: number): void;
   choleskyRows(gram: number, factor: number, from: number, to: number): void;
   tridiagonalize(matrix: number, size: number, diagonal: number, squaredOff: number, scratch: number): void;
+  tridiagonalEigenvalues(diagonal: number, squaredOff: number, size: number): 0 | 1;
   countWins(
     steps: number,
     length: number,

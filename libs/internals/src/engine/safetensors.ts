@@ -67,16 +67,16 @@ export function readElements({ file, dtype, offset }: StoredTensor, target: Floa
   });
 }
 
-/** A bfloat16 is the upper half of a float32. */
+const zeroExtended = new Uint32Array(staging.length + 1);
+
+/**
+ * A bfloat16 is the upper half of a float32. So the halves are extended with zeros, and then copied from two bytes
+ * earlier: two native copies take half the time of a loop that shifts.
+ */
 function widenBfloat16(halves: Uint16Array, target: Float32Array): void {
-  const bits = new Int32Array(target.buffer, target.byteOffset, halves.length);
-  const pairs = new Int32Array(halves.buffer, halves.byteOffset, halves.length >> 1);
-  for (let i = 0; i < pairs.length; i++) {
-    const pair = pairs[i];
-    bits[2 * i] = pair << 16;
-    bits[2 * i + 1] = pair & -0x10000;
-  }
-  bits[halves.length - 1] = halves[halves.length - 1] << 16;
+  zeroExtended.set(halves, 1);
+  const shifted = new Uint16Array(zeroExtended.buffer, 2, 2 * halves.length);
+  new Uint16Array(target.buffer, target.byteOffset, shifted.length).set(shifted);
 }
 
 let float16Values: Float32Array | undefined;

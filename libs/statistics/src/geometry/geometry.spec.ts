@@ -79,6 +79,26 @@ describe('properties', () => {
     fc.assert(property, runs);
   });
 
+  it('eigenvalues scale with the matrix, from the smallest states that float32 holds to the largest', () => {
+    const property = fc.property(fc.nat(), fc.integer({ min: -100, max: 120 }), (seed, power) => {
+      const rows = randomRows(seed, 80, 90);
+      const scaled = gramOf(rows.map((row) => row.map((value) => value * 2 ** power))).eigenvalues();
+      expect([...scaled].map((value) => value / 4 ** power)).toEqual(closeTo(gramOf(rows).eigenvalues()));
+    });
+    fc.assert(property, runs);
+  });
+
+  it('k copies of each row multiply the eigenvalues by k, and add zeros', () => {
+    const property = fc.property(fc.nat(), fc.integer({ min: 1, max: 4 }), size, (seed, count, half) => {
+      const rows = randomRows(seed, count, 8);
+      const copies = 2 * half;
+      const expected = [...gramOf(rows).eigenvalues()].map((value) => value * copies);
+      const zeros = Array(count * (copies - 1)).fill(0);
+      expect([...gramOf(Array(copies).fill(rows).flat()).eigenvalues()]).toEqual(closeTo([...zeros, ...expected]));
+    });
+    fc.assert(property, runs);
+  });
+
   it('pivots give the HS of the eigenvalues, also beside one huge row as real models have', () => {
     const property = fc.property(fc.nat(), size, (seed, count) => {
       const [first, ...rest] = randomRows(seed, count, 41);

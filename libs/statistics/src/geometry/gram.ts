@@ -1,5 +1,4 @@
 import { kernelsWith } from '../kernels.js';
-import { tridiagonalEigenvalues } from './tridiagonal-eigenvalues.js';
 
 /** The Gram matrix, in float64, of a list of vectors. Replacing the list's end costs only the new rows. */
 export interface Gram {
@@ -52,7 +51,9 @@ export function createGram(capacity: number, width: number): Gram {
       if (size === 0) return new Float64Array();
       copy.set(gram.subarray(0, rowStart(size)));
       kernels.tridiagonalize(copy.byteOffset, size, diagonal.byteOffset, squaredOff.byteOffset, scratch.byteOffset);
-      return tridiagonalEigenvalues(diagonal.slice(0, size), squaredOff);
+      const converged = kernels.tridiagonalEigenvalues(diagonal.byteOffset, squaredOff.byteOffset, size);
+      if (!converged) throw new RangeError('The eigenvalues did not converge.');
+      return diagonal.slice(0, size).sort();
     },
     pivots() {
       kernels.choleskyRows(gram.byteOffset, factor.byteOffset, factored, size);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { escapeMarkdown, type Publication } from '@hallumetry/charts';
 import { groups } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface Figure extends Publication {
   notebook: string;

@@ -1,5 +1,5 @@
 // The file format: https://nbformat.readthedocs.io/en/latest/format_description.html
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Message, startKernel } from './kernel.js';
 
 const cellSchema = z.looseObject({

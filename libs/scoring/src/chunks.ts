@@ -26,6 +26,8 @@ export function planChunks(sequences: Sequence[], { chunkNodes, workers, thresho
     (a, b) => compareSequences(a.ids, b.ids, threshold) || a.responseStart - b.responseStart,
   );
   const added = addedNodes(sorted, threshold).map((nodes, i) => nodes + extraNodes(sorted[i].ids.length));
+  // Every chunk runs again what all sequences begin with, so that weighs on the first no more than on the others.
+  if (sorted.length > 1) added[0] -= sharedNodes(sorted[0].ids, sorted.at(-1)!.ids, threshold);
   const total = added.reduce((a, b) => a + b, 0);
   const rounds = Math.ceil(total / (chunkNodes * workers));
   const count = Math.min(rounds * workers, Math.ceil(total / WORTH_A_WORKER));

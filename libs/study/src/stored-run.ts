@@ -5,7 +5,7 @@ import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Example } from '@hallumetry/dataset';
 import { sort } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import { manifestSchema, RUN_FORMAT } from './manifest.js';
 import { decodeTable, encodeTable, EXAMPLE_COLUMNS, SCORE_COLUMNS } from './run-tables.js';
 import { createRun, type Run, type ScoredPair } from './run.js';

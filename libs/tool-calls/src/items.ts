@@ -1,6 +1,6 @@
 import { seededRandom } from '@hallumetry/statistics';
 import { sort } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseValue, type Value } from './value.js';
 
 export const CATEGORIES = ['simple_python', 'multiple', 'parallel', 'live_simple'] as const;

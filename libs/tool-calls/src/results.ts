@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SOURCES } from './attempts.js';
 import { CATEGORIES } from './items.js';
 import { VERDICTS } from './judge.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fromCell, isRow, toJson } from '../json.js';
 import { parseLayers } from '../layers.js';
 import { MAX_CALIBRATION_ROWS } from '../limits.js';

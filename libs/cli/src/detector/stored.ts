@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRow } from '../json.js';
 import type { Detector } from '../types.js';
 import { UsageError } from '../usage-error.js';

@@ -1,5 +1,5 @@
 import { parseCalls, type Tool, writeCalls } from '@hallumetry/tool-calls';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fromCell, isRow, toJson } from '../json.js';
 import type { Entry } from '../reading/entry.js';
 import { valueOf } from '../rows/fields.js';

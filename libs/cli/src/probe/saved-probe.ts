@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { trainProbe } from '@hallumetry/statistics';
 import { type Evaluation, isWrong, type Observation, select, SOURCES } from '@hallumetry/tool-calls';
-import { z } from 'zod';
+import * as z from 'zod';
 import { setupSchema } from '../detector/stored.js';
 import { isRow } from '../json.js';
 import type { Setup } from '../types.js';

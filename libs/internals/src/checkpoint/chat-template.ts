@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJson, readText, SPECIAL_TOKENS, TEMPLATE, TOKENIZER_CONFIG, type Source } from './files.js';
 
 const token = z

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const CONFIG = 'config.json';
 export const TOKENIZER = 'tokenizer.json';

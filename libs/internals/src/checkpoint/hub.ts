@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { COMMIT, huggingFaceHome } from './cache.js';
 import { fileName, readText } from './files.js';
 

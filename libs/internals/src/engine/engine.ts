@@ -34,7 +34,7 @@ export interface Engine {
 
 // A tile is what passes the matrix products together, and a pack is what attends together. On a GPU the tile is
 // the whole tree, so that a block's weights are uploaded once.
-const CPU_SIZES = { tileNodes: 512, packNodes: 64 };
+const CPU_SIZES = { tileNodes: 768, packNodes: 64 };
 const GPU_SIZES = { tileNodes: 1 << 20, packNodes: 256 };
 
 export async function createEngine(model: Architecture, weights: Weights, placement: Placement): Promise<Engine> {

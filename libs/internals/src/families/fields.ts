@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Activation, Architecture } from '../architecture.js';
 
 /** A `config.json`, under the field names of Hugging Face transformers. */

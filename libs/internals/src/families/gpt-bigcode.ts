@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { read, type Family } from './fields.js';
 import { gpt2 } from './gpt2.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { activation, count, depth, positive, read, refusal, type Family } from './fields.js';
 
 export const gpt2: Family = {

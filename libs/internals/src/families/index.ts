@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Architecture } from '../architecture.js';
 import { read, refusal, type Config, type Family } from './fields.js';
 import { gemma3 } from './gemma3.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Architecture, Linear } from '../architecture.js';
 import { activation, count, depth, positive, read, refusal, type Config, type Family } from './fields.js';
 import { describeRotary, rotarySettings } from './rotary.js';

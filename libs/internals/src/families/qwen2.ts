@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Layer } from '../architecture.js';
 import { read, type Config, type Family } from './fields.js';
 import { llama, llamaBlock } from './llama.js';

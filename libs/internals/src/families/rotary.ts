@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Rotary } from '../architecture.js';
 import { count, positive, read, refusal, type Config } from './fields.js';
 

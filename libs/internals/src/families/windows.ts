@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Layer } from '../architecture.js';
 import { count, read, refusal, type Config } from './fields.js';
 

@@ -1,9 +1,12 @@
-// Bundles the private libraries into the root's dist/, which is all that the installed package runs.
+// Bundles the private libraries into the root's dist/, which is all that the installed package runs. The root's
+// `dependencies` stay outside. A package that is slow to import is one of its `devDependencies`, and so is bundled too.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './notices.js';
+import { tokenizerOnly } from './tokenizer-only.js';
 
-process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
+process.chdir(fileURLToPath(new URL('../../..', import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const { metafile, outputFiles } = await build({
@@ -21,18 +24,18 @@ const { metafile, outputFiles } = await build({
   target: 'node20',
   conditions: ['@hallumetry/source'],
   external: Object.keys(dependencies),
+  plugins: [tokenizerOnly],
   metafile: true,
   write: false,
   logLevel: 'warning',
 });
 
-const undeclared = Object.keys(metafile.inputs).find((file) => file.includes('node_modules/'));
-if (undeclared) throw new Error(`${undeclared} was bundled. Add its package to the root's dependencies.`);
 const unused = Object.keys(dependencies).find((name) => !outputFiles.some(({ text }) => text.includes(name)));
 if (unused) throw new Error(`The bundle does not use ${unused}. Move it to the root's devDependencies.`);
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
 // The public declarations import nothing but each other.
 for (const name of ['index.d.ts', 'types.d.ts']) copyFileSync(`libs/cli/dist/${name}`, `dist/${name}`);

@@ -3,15 +3,16 @@ import ts from 'typescript-eslint';
 
 /** Data flows one way: each library, and the libraries that it may import. */
 const arrows = {
+  formats: [],
   statistics: [],
   dataset: ['data', 'statistics'],
   normalization: ['statistics'],
   internals: [],
   scoring: ['internals', 'statistics'],
-  study: ['dataset', 'normalization', 'statistics'],
-  'tool-calls': ['statistics'],
+  study: ['dataset', 'formats', 'normalization', 'statistics'],
+  'tool-calls': ['formats', 'statistics'],
   charts: ['dataset', 'normalization', 'statistics', 'study', 'tool-calls'],
-  cli: ['charts', 'dataset', 'normalization', 'scoring', 'statistics', 'tool-calls'],
+  cli: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'tool-calls'],
   bench: ['internals', 'normalization'],
   paper: ['charts', 'dataset', 'normalization', 'scoring', 'statistics', 'study'],
 };

@@ -27,8 +27,9 @@ export function parseRows(jsonLines: string): Row[] {
     .map((line) => JSON.parse(line));
 }
 
-export function measureProduct(rows: Row[], flags: string[]): Promise<Measurement> {
-  return measure(rows, (file) => [process.execPath, 'bin/hallumetry.js', 'score', file, '--no-cache', ...flags]);
+export function measureProduct(rows: Row[], flags: string[], { npx = false } = {}): Promise<Measurement> {
+  const command = npx ? ['npx', 'hallumetry'] : [process.execPath, 'bin/hallumetry.js'];
+  return measure(rows, (file) => [...command, 'score', file, '--no-cache', ...flags]);
 }
 
 export function measureBaseline(rows: Row[], python: string, flags: string[]): Promise<Measurement> {

@@ -11,13 +11,13 @@ export interface MissingCost {
   summary: string;
 }
 
-function missingPairs(run: Run, pairs: readonly Pair[]): Pair[] {
+function notYetScored(run: Run, pairs: readonly Pair[]): Pair[] {
   return distinctPairs(pairs).filter((pair) => !run.has(pair));
 }
 
 /** What `scoreMissing` would cost. Needs no model. */
 export function missingCost(run: Run, pairs: readonly Pair[]): MissingCost {
-  const count = missingPairs(run, pairs).length;
+  const count = notYetScored(run, pairs).length;
   if (count === 0) return { pairs: 0, seconds: 0, summary: `${run.name} has every pair, so no model is needed.` };
 
   const { model, device, hardware, time, pairs: stored } = run.manifest;
@@ -38,7 +38,7 @@ export async function scoreMissing(
   pairs: readonly Pair[],
   { onProgress, ...options }: RunModelOptions & { onProgress?: (progress: Progress) => void } = {},
 ): Promise<Run> {
-  const missing = missingPairs(run, pairs);
+  const missing = notYetScored(run, pairs);
   if (missing.length === 0) return run;
   const { rows } = await withRunScorer(run, options, (scorer) => scorePairs(scorer, missing, onProgress));
   return createRun(run.manifest, run.examples, [...run.rows, ...rows]);

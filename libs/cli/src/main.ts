@@ -1,3 +1,4 @@
+import { StoredFileError } from '@hallumetry/formats';
 import { OptionError } from '@hallumetry/scoring';
 import { Command, CommanderError } from 'commander';
 import { addCalibrate } from './commands/calibrate.js';
@@ -60,5 +61,5 @@ function report(error: NodeJS.ErrnoException): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error.code === 'EPIPE') return 0;
   tell(error.code === 'ENOSPC' ? 'The disk is full. Free some space, and run the same command again.' : error.message);
-  return error instanceof UsageError || error instanceof OptionError ? 2 : 1;
+  return [UsageError, OptionError, StoredFileError].some((kind) => error instanceof kind) ? 2 : 1;
 }

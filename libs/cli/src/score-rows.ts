@@ -1,5 +1,6 @@
 import { type Failure, type Scorer, type Scores, STATISTICS } from '@hallumetry/scoring';
 import { checkSetup, inTermsOf, optionsFor, verdict } from './detector/apply.js';
+import { loadDetector } from './detector/stored.js';
 import { formatLayers } from './layers.js';
 import { openModel, setupOf } from './open-model.js';
 import { ownFields } from './rows/own-fields.js';
@@ -11,9 +12,7 @@ import type { Detector, ScoredRow, ScoredWith, ScoreOptions, Source } from './ty
 
 /** One scored row for each row of the source, in order. The model is opened when the first row needs it. */
 export async function* scoreRows(source: Source, given: ScoreOptions): AsyncGenerator<ScoredRow> {
-  const detector = given.detector
-    ? await (await import('./detector/stored.js')).loadDetector(given.detector)
-    : undefined;
+  const detector = given.detector ? loadDetector(given.detector) : undefined;
   const options = detector ? optionsFor(detector, given) : given;
   const { normalize = Boolean(options.offsets || options.everyOccurrence), statistics = STATISTICS, signal } = options;
   const normalization = normalize ? normalizationOf(options) : null;

@@ -4,6 +4,7 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Example } from '@hallumetry/dataset';
+import { readStored } from '@hallumetry/formats';
 import { sort } from 'd3-array';
 import * as z from 'zod';
 import { manifestSchema, RUN_FORMAT } from './manifest.js';
@@ -22,6 +23,7 @@ const REMEDY = 'Restore the run from git or a copy, or make it again with paper:
 const storedManifestSchema = manifestSchema.extend({
   sha256: z.object({ [EXAMPLES]: z.string(), [SCORES]: z.string() }),
 });
+const manifestFormat = { kind: "a run's manifest", version: RUN_FORMAT, schema: storedManifestSchema, remedy: REMEDY };
 
 const sha256 = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
 
@@ -58,7 +60,7 @@ export async function saveRun(run: Run, folder: string): Promise<void> {
 
 /** Reads a whole run or a shard. */
 export async function readRun(folder: string): Promise<Run> {
-  const { sha256: digests, ...manifest } = await readManifest(join(folder, MANIFEST));
+  const { sha256: digests, ...manifest } = readStored(join(folder, MANIFEST), manifestFormat);
 
   async function readTable<Row>(name: keyof typeof digests): Promise<Row[]> {
     const path = join(folder, name);
@@ -71,26 +73,6 @@ export async function readRun(folder: string): Promise<Run> {
   }
 
   return createRun(manifest, await readTable<Example>(EXAMPLES), await readTable<ScoredPair>(SCORES));
-}
-
-async function readManifest(path: string): Promise<z.infer<typeof storedManifestSchema>> {
-  const text = new TextDecoder().decode(await readFile(path));
-  let json;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw new Error(`${path} is truncated or is not JSON in UTF-8. ${REMEDY}`);
-  }
-  if (json?.format > RUN_FORMAT) {
-    throw new Error(
-      `${path} has format ${json.format}, and this version reads up to ${RUN_FORMAT}. Update hallumetry.`,
-    );
-  }
-  const { data, error } = storedManifestSchema.safeParse(json);
-  if (data) return data;
-  throw new Error(
-    `${path} is not a run's manifest: "${error.issues[0].path.join('.')}" is missing or wrong. ${REMEDY}`,
-  );
 }
 
 async function storedFolders(): Promise<string[]> {

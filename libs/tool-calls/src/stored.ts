@@ -1,11 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readStored } from '@hallumetry/formats';
 import { parse } from 'csv-parse/sync';
 import { sort } from 'd3-array';
 import { type ProbeResults, RESULTS_FORMAT, resultsSchema } from './results.js';
 
-const REMEDY = 'Restore it, or make it again with hallumetry probe --out.';
+const resultsFormat = {
+  kind: "a file of a probe's results",
+  version: RESULTS_FORMAT,
+  schema: resultsSchema,
+  remedy: 'Restore it, or make it again with hallumetry probe --out.',
+};
 
 export interface StoredResults extends ProbeResults {
   /** Its file's, such as `smollm2-1.7b`. */
@@ -26,31 +32,14 @@ const inData = (path: string): string => fileURLToPath(new URL(`../../../data/${
 export function loadProbeResults(folder = inData('tool-calls')): StoredResults[] {
   const files = readdirSync(folder).filter((file) => file.endsWith('.json'));
   if (files.length === 0) throw new Error(`${folder} holds no results. Make some with hallumetry probe --out.`);
-  const results = files.map((file) => ({ name: basename(file, '.json'), ...readResults(join(folder, file)) }));
+  const results = files.map((file) => ({
+    name: basename(file, '.json'),
+    ...readStored(join(folder, file), resultsFormat),
+  }));
   return sort(
     results,
     ({ model }) => model.parameters,
     ({ name }) => name,
-  );
-}
-
-function readResults(file: string): ProbeResults {
-  const text = new TextDecoder().decode(readFileSync(file));
-  let json;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw new Error(`${file} is not JSON. ${REMEDY}`);
-  }
-  if (json?.format > RESULTS_FORMAT) {
-    throw new Error(
-      `${file} has format ${json.format}, and this version reads up to ${RESULTS_FORMAT}. Update hallumetry.`,
-    );
-  }
-  const { data, error } = resultsSchema.safeParse(json);
-  if (data) return data;
-  throw new Error(
-    `${file} does not hold a probe's results: "${error.issues[0].path.join('.')}" is missing or wrong. ${REMEDY}`,
   );
 }
 

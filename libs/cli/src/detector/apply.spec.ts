@@ -4,7 +4,7 @@ import { checkSetup, optionsFor, verdict } from './apply.js';
 import { loadDetector } from './stored.js';
 
 // Every later version must read this file, and flag the same rows with it.
-const detector = await loadDetector(fileURLToPath(new URL('../../fixtures/detector-format-1.json', import.meta.url)));
+const detector = loadDetector(fileURLToPath(new URL('../../fixtures/detector-format-1.json', import.meta.url)));
 
 it("asks for a format 1 detector's score and nothing else", () => {
   expect(optionsFor(detector, {})).toEqual({
@@ -42,6 +42,6 @@ it('refuses another span, other perturbations or another model', () => {
 });
 
 it('refuses a newer or damaged detector', async () => {
-  await expect(loadDetector({ ...detector, format: 2 })).rejects.toThrow('Update hallumetry');
-  await expect(loadDetector({ ...detector, layer: null })).rejects.toThrow('"layer" is missing or wrong');
+  expect(() => loadDetector({ ...detector, format: 2 })).toThrow('Update hallumetry');
+  expect(() => loadDetector({ ...detector, layer: null })).toThrow('"layer" is missing or wrong');
 });

@@ -1,8 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { checkStored, readStored } from '@hallumetry/formats';
 import * as z from 'zod';
-import { isRow } from '../json.js';
 import type { Detector } from '../types.js';
-import { UsageError } from '../usage-error.js';
 
 export const SCORE_NAMES = ['hs', 'me', 'as', 'nll', 'hs_norm', 'me_norm', 'as_norm', 'nll_norm'] as const;
 
@@ -27,29 +25,16 @@ const detectorSchema = z
   .refine(({ score, layer }) => score.startsWith('nll') === (layer === null), { path: ['layer'] })
   .refine(({ score, setup }) => !score.endsWith('_norm') || setup.normalization, { path: ['setup', 'normalization'] });
 
-/** A detector, or its file, checked. */
-export async function loadDetector(given: Detector | string): Promise<Detector> {
-  const name = typeof given === 'string' ? given : 'The object given';
-  const stored = typeof given === 'string' ? await readJsonFile(given) : given;
-  if (isRow(stored) && Number(stored.format) > 1) {
-    throw new UsageError(
-      `${name} is a detector of format ${stored.format}, and this version reads format 1. Update hallumetry.`,
-    );
-  }
-  const { data, error } = detectorSchema.safeParse(stored);
-  if (data) return data;
-  const field = error.issues[0].path.join('.') || 'format';
-  throw new UsageError(
-    `${name} is not a detector: "${field}" is missing or wrong. Make one with hallumetry calibrate.`,
-  );
-}
+const detectorFormat = {
+  kind: 'a detector',
+  version: 1,
+  schema: detectorSchema,
+  remedy: 'Make one with hallumetry calibrate.',
+};
 
-async function readJsonFile(file: string): Promise<unknown> {
-  try {
-    return JSON.parse(new TextDecoder().decode(await readFile(file)));
-  } catch (error) {
-    const cause =
-      error instanceof SyntaxError ? 'is not JSON' : `cannot be read (${(error as NodeJS.ErrnoException).code})`;
-    throw new UsageError(`The detector ${file} ${cause}. Make one with hallumetry calibrate.`);
-  }
+/** A detector, or its file, checked. */
+export function loadDetector(given: Detector | string): Detector {
+  return typeof given === 'string'
+    ? readStored(given, detectorFormat)
+    : checkStored('The object given', given, detectorFormat);
 }

@@ -32,7 +32,7 @@ const THRESHOLD = 0.5;
 
 export async function apply(file: string, flags: ApplyFlags, signal: AbortSignal): Promise<void> {
   const { out } = flags;
-  const probe = await loadProbe(flags.probe);
+  const probe = loadProbe(flags.probe);
   const errors: unknown[] = [];
   let [scored, flagged] = [0, 0];
 

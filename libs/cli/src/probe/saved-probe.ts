@@ -1,14 +1,12 @@
-import { readFile } from 'node:fs/promises';
+import { readStored } from '@hallumetry/formats';
 import { trainProbe } from '@hallumetry/statistics';
 import { type Evaluation, isWrong, type Observation, select, SOURCES } from '@hallumetry/tool-calls';
 import * as z from 'zod';
 import { setupSchema } from '../detector/stored.js';
-import { isRow } from '../json.js';
 import type { Setup } from '../types.js';
 import { UsageError } from '../usage-error.js';
 
 const FORMAT = 1;
-const REMEDY = 'Make one with hallumetry probe --save.';
 
 const probeSchema = z.object({
   format: z.literal(FORMAT),
@@ -43,25 +41,9 @@ export function probeOf(
   });
 }
 
-export async function loadProbe(file: string): Promise<SavedProbe> {
-  let stored: unknown;
-  try {
-    stored = JSON.parse(new TextDecoder().decode(await readFile(file)));
-  } catch (error) {
-    const cause =
-      error instanceof SyntaxError ? 'is not JSON' : `cannot be read (${(error as NodeJS.ErrnoException).code})`;
-    throw new UsageError(`The probe ${file} ${cause}. ${REMEDY}`);
-  }
-  if (isRow(stored) && Number(stored.format) > FORMAT) {
-    throw new UsageError(
-      `${file} has format ${stored.format}, and this version reads format ${FORMAT}. Update hallumetry.`,
-    );
-  }
-  const { data, error } = probeSchema.safeParse(stored);
-  if (data) return data;
-  throw new UsageError(
-    `${file} is not a probe: "${error.issues[0].path.join('.') || 'format'}" is missing or wrong. ${REMEDY}`,
-  );
+export function loadProbe(file: string): SavedProbe {
+  const remedy = 'Make one with hallumetry probe --save.';
+  return readStored(file, { kind: 'a probe', version: FORMAT, schema: probeSchema, remedy });
 }
 
 export function modelOf({ setup: { model, revision } }: SavedProbe): string {

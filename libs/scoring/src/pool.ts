@@ -16,13 +16,16 @@ export interface Pool {
 // The same address holds from the source, from the compiled library and from the package's bundle.
 const WORKER_FILE = new URL('../dist/scoring-worker.js', import.meta.url);
 
+// A worker's garbage is small and short-lived, yet V8 would let the space for it grow to 48 MB.
+const resourceLimits = { maxYoungGenerationSizeMb: 3 };
+
 export function createPool(size: number, setup: WorkerSetup): Pool {
   const ended = new AbortController();
   const exits: Promise<unknown>[] = [];
   const waiting: ((worker: Worker) => void)[] = [];
   const idle = Array.from({ length: size }, () => {
     // ONNX Runtime reads the process's real environment. The caller's Node flags, such as --eval, are not for us.
-    const worker = new Worker(WORKER_FILE, { workerData: setup, env: SHARE_ENV, execArgv: [] });
+    const worker = new Worker(WORKER_FILE, { workerData: setup, env: SHARE_ENV, execArgv: [], resourceLimits });
     worker.on('error', (error) => ended.abort(error));
     exits.push(new Promise((resolve) => worker.once('exit', resolve)));
     // A scorer that is never closed does not keep its program alive.

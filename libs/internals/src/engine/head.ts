@@ -1,5 +1,6 @@
 import type { Architecture } from '../architecture.js';
 import { finalNorm } from './block.js';
+import { freeNow } from './free-now.js';
 import { buildGraph, type Graph } from './graph.js';
 import { evenParts, type Range } from './pack.js';
 import { readElements } from './safetensors.js';
@@ -46,21 +47,26 @@ export async function createHead(
 
   /** Walks the logits of these nodes, a tile of them and a slice of the vocabulary at a time. */
   async function* tiles(hidden: Float32Array, nodes: number[], checkStop: () => void): AsyncGenerator<LogitTile> {
-    const gathered = new Float32Array(nodes.length * width);
-    nodes.forEach((node, row) => gathered.set(hidden.subarray(node * width, (node + 1) * width), row * width));
-    const { output: normed } = await normalize.run({ ...normWeights, hidden: rowsOf(gathered, width) });
+    const rowTiles = evenParts({ start: 0, end: nodes.length }, tileNodes);
+    const states = new Float32Array(nodes.length * width);
+    nodes.forEach((node, row) => states.set(hidden.subarray(node * width, (node + 1) * width), row * width));
+    for (const { start, end } of rowTiles) {
+      const { output } = await normalize.run({ ...normWeights, hidden: rowsOf(states, width, start, end) });
+      states.set(output, start * width);
+    }
     for (const tokens of evenParts({ start: 0, end: vocabulary }, SLICE)) {
       const size = tokens.end - tokens.start;
       readElements(weights.head, slice.subarray(0, size * width), tokens.start * width);
-      for (const rows of evenParts({ start: 0, end: nodes.length }, tileNodes)) {
+      for (const rows of rowTiles) {
         checkStop();
-        const inputs = { hidden: rowsOf(normed, width, rows.start, rows.end), slice: rowsOf(slice, width, 0, size) };
+        const inputs = { hidden: rowsOf(states, width, rows.start, rows.end), slice: rowsOf(slice, width, 0, size) };
         // The closing 0 keeps the tensor from being empty, which not every provider accepts.
         const summary: LogitTile['summary'] = (picks) =>
           summarize.run({ ...inputs, picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] } });
         yield { rows, tokens, size, summary };
       }
     }
+    freeNow([states]);
   }
 
   return {

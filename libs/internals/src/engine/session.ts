@@ -1,3 +1,4 @@
+import { freeNow } from './free-now.js';
 import type { Graph } from './graph.js';
 
 export const DEVICES = ['cpu', 'cuda', 'webgpu', 'dml', 'coreml'] as const;
@@ -15,7 +16,7 @@ export interface Tensor {
 }
 
 export interface Session {
-  /** Blocks this thread until the outputs are ready. */
+  /** Blocks this thread until the outputs are ready. They last until this session's next run, which empties them. */
   run(inputs: Record<string, Tensor>): Promise<Record<string, Float32Array>>;
   release(): Promise<void>;
 }
@@ -46,14 +47,18 @@ export async function createSession(graph: Graph, { device, threads }: Placement
       },
     },
   });
+  let outputs: Record<string, Float32Array> = {};
   return {
     async run(inputs) {
+      freeNow(Object.values(outputs));
+      outputs = {};
       const feeds = [...graph.inputs].map(([name, type]) => {
         const { data, shape } = inputs[name];
         return [name, new ort.Tensor(type, data, shape)];
       });
-      const outputs = await session.run(Object.fromEntries(feeds));
-      return Object.fromEntries(graph.outputs.map((name) => [name, outputs[name].data as Float32Array]));
+      const tensors = await session.run(Object.fromEntries(feeds));
+      outputs = Object.fromEntries(graph.outputs.map((name) => [name, tensors[name].data as Float32Array]));
+      return outputs;
     },
     release: () => session.release(),
   };

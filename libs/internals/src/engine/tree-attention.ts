@@ -44,7 +44,10 @@ export function treeAttention(
     const size = tile.end - tile.start;
     const rows = (all: Float32Array, start: number, end: number): Float32Array =>
       all.subarray(start * keyWidth, end * keyWidth);
-    for (let i = 0; past && i < size; i++) past.push({ key: rows(key, i, i + 1), value: rows(value, i, i + 1) });
+    if (past) {
+      const kept = { key: key.slice(), value: value.slice() };
+      for (let i = 0; i < size; i++) past.push({ key: rows(kept.key, i, i + 1), value: rows(kept.value, i, i + 1) });
+    }
 
     for (const { start, end } of evenParts({ start: 0, end: size }, grown ? 1 : packNodes)) {
       const pack = { start: first + tile.start + start, end: first + tile.start + end };

@@ -30,10 +30,12 @@ export function eigenvalueCost(size: number, blockParameters: number): number {
 
 // Reached only if every answer runs to its limit.
 const SHARE_OF_MEMORY_FOR_KEYS = 0.7;
+// A larger chunk reads the weights less often, but a killed run loses it whole.
+const MOST_GENERATING_NODES = 8192;
 
 /** How many nodes' keys and values a worker may keep while it generates. */
 export function nodesInMemory({ layers, keyValueHeads, headWidth }: Architecture, workers: number): number {
   const nodeBytes = 2 * layers.length * keyValueHeads * headWidth * Float32Array.BYTES_PER_ELEMENT;
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.min(32_768, (SHARE_OF_MEMORY_FOR_KEYS * memory) / workers / nodeBytes);
+  return Math.min(MOST_GENERATING_NODES, (SHARE_OF_MEMORY_FOR_KEYS * memory) / workers / nodeBytes);
 }

@@ -146,6 +146,23 @@ describe('the cache', () => {
     expect(scores).toEqual(await (await open()).score(pairs));
   });
 
+  it('resumes stopped generation from the chunks that were finished, to the same answers', async () => {
+    const prompts = numbered(400).map(({ prompt }) => ({ prompt: prompt.repeat(4) }));
+    const stop = new AbortController();
+    const entries = () => readdirSync(join(folder, 'cache'), { recursive: true, withFileTypes: true });
+    const stopOnceSaved = () => entries().some((entry) => entry.isFile()) && stop.abort(new Error('Enough.'));
+    const scorer = await open({ cache: true });
+    const stopped = scorer.generate(prompts, { maxTokens: 3, onProgress: stopOnceSaved, signal: stop.signal });
+    await expect(stopped).rejects.toThrow('Enough.');
+
+    let last;
+    const answers = await scorer.generate(prompts, { maxTokens: 3, onProgress: (now) => (last = now) });
+    expect(last.cached).toBeGreaterThan(0);
+    expect(last.cached).toBeLessThan(last.total);
+    expect(answers).toEqual(await (await open()).generate(prompts, { maxTokens: 3 }));
+    expect(answers[0].ids).toHaveLength(3);
+  });
+
   it('is reused for the same model and settings, and for no other', async () => {
     const { total } = await scoreWithProgress({}, [pair]);
     expect(await scoreWithProgress({}, [pair])).toMatchObject({ cached: total });

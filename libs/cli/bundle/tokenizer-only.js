@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 
 /**
  * An esbuild plugin that takes the tokenizer alone from @huggingface/transformers. The package's entry also loads
- * every model class, an image library and its own ONNX backend, which is a third of the time before scoring starts.
+ * every model class, an image library and its own ONNX backend, which would slow every start.
  */
 export const tokenizerOnly = {
   name: 'tokenizer-only',

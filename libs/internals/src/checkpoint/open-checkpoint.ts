@@ -29,11 +29,12 @@ import { loadTokenizer } from './tokenizer.js';
 
 export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
 
-/** The commits of the stored runs. None has a `chat_template.jinja`. */
+/** The commits of the stored runs, each with the template files that it does not have. */
 const PINNED = new Map([
-  ['HuggingFaceTB/SmolLM2-135M-Instruct', '12fd25f77366fa6b3b4b768ec3050bf629380bac'],
-  ['HuggingFaceTB/SmolLM2-360M-Instruct', 'a10cc1512eabd3dde888204e902eca88bddb4951'],
-  [DEFAULT_MODEL, '31b70e2e869a7173562077fd711b654946d38674'],
+  ['HuggingFaceTB/SmolLM2-135M-Instruct', { commit: '12fd25f77366fa6b3b4b768ec3050bf629380bac', lacks: [TEMPLATE] }],
+  ['HuggingFaceTB/SmolLM2-360M-Instruct', { commit: 'a10cc1512eabd3dde888204e902eca88bddb4951', lacks: [TEMPLATE] }],
+  [DEFAULT_MODEL, { commit: '31b70e2e869a7173562077fd711b654946d38674', lacks: [TEMPLATE] }],
+  ['HuggingFaceTB/SmolLM3-3B', { commit: 'fcdab600285a1a9288ed2b08a38e2499bb9cca79', lacks: [] }],
 ]);
 
 /** `name` or `owner/name`, then perhaps `@revision`. No part starts with a dot, so none can leave the cache. */
@@ -110,7 +111,8 @@ async function cachedSource(id: string, commit: string): Promise<Source | undefi
 /** Whether every template file is either cached or known not to exist. */
 async function isSettled(id: string, commit: string, { names }: Source): Promise<boolean> {
   const absent = await knownAbsent(id, commit);
-  if (PINNED.get(id) === commit) absent.add(TEMPLATE);
+  const pinned = PINNED.get(id);
+  if (pinned?.commit === commit) for (const name of pinned.lacks) absent.add(name);
   return TEMPLATE_FILES.every((name) => names.has(name) || absent.has(name));
 }
 
@@ -148,7 +150,7 @@ async function open(model: string, options: CheckpointOptions): Promise<Checkpoi
 
   const name = HUB_NAME.exec(model)?.groups;
   if (!name) throw new Error(`there is no such folder, and it is not a Hugging Face id such as ${DEFAULT_MODEL}.`);
-  return openFromHub(name.id, name.revision ?? PINNED.get(name.id) ?? 'main', options);
+  return openFromHub(name.id, name.revision ?? PINNED.get(name.id)?.commit ?? 'main', options);
 }
 
 /** Opens a folder, or a Hugging Face `id` or `id@revision`, downloading what the cache lacks. */

@@ -90,7 +90,7 @@ function projectHeads(g: Builder, model: Architecture, x: Value): Value[] {
 
 /** x·cos + (x with its halves swapped)·sin. The tables carry the signs, and 1 and 0 for channels that do not turn. */
 function rotate(g: Builder, { layers, headWidth }: Architecture, x: Value): Value {
-  const half = layers[0].rotary?.frequencies.length;
+  const half = layers.find(({ rotary }) => rotary)?.rotary?.frequencies.length;
   if (half === undefined) return x;
   const [first, second, ...rest] = g.split(x, [half, half, headWidth - 2 * half].filter(Boolean));
   const swapped = g.op('Concat', [second, first, ...rest], { axis: -1 });

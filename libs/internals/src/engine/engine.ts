@@ -51,7 +51,7 @@ export async function createEngine(model: Architecture, weights: Weights, placem
     const nodes = nodesFrom(tree, first);
     const hidden = embed(model, weights, nodes);
     const logDiagonal = new Float32Array(nodes.ids.length);
-    const rotation = rotations(nodes, headWidth);
+    const rotation = rotations(nodes, model);
     const attend = treeAttention(model, during, tree, { first, packNodes, tileNodes });
 
     for (const [layer, settings] of model.layers.entries()) {

@@ -1,4 +1,4 @@
-import type { Rotary } from '../architecture.js';
+import type { Architecture, Rotary } from '../architecture.js';
 import type { Range } from './pack.js';
 import { rowsOf, type Tensor } from './session.js';
 import type { Nodes } from './tree.js';
@@ -9,14 +9,17 @@ interface RotaryTables {
   sin: Float32Array;
 }
 
+/** All blocks share one graph, so a layer without rotary among layers that have it gets tables that turn nothing. */
+const NO_ROTATION: Rotary = { frequencies: new Float32Array(), amplitude: 1 };
+
 /** Makes the function that gives a tile's `cos` and `sin` inputs, computing each rotary's tables once. */
 export function rotations(
   nodes: Nodes,
-  headWidth: number,
+  { layers, headWidth }: Architecture,
 ): (rotary: Rotary | undefined, tile: Range) => Record<string, Tensor> {
   const tables = new Map<Rotary, RotaryTables>();
-  return (rotary, { start, end }): Record<string, Tensor> => {
-    if (!rotary) return {};
+  if (!layers.some(({ rotary }) => rotary)) return () => ({});
+  return (rotary = NO_ROTATION, { start, end }): Record<string, Tensor> => {
     if (!tables.has(rotary)) tables.set(rotary, rotaryTables(rotary, nodes, headWidth));
     const { cos, sin } = tables.get(rotary)!;
     const forEveryHead = (table: Float32Array): Tensor => ({

@@ -19,7 +19,7 @@ export interface Tree extends Nodes {
 
 /** Under longrope, a prefix has other states in a sequence longer than this, so the two kinds share no nodes. */
 export function lengthThreshold({ layers }: Architecture): number {
-  return layers[0].rotary?.long?.beyond ?? Infinity;
+  return Math.min(...layers.map(({ rotary }) => rotary?.long?.beyond ?? Infinity));
 }
 
 export function commonPrefix(a: Int32Array, b: Int32Array): number {

@@ -10,6 +10,7 @@ import { mistral } from './mistral.js';
 import { phi3 } from './phi3.js';
 import { qwen2 } from './qwen2.js';
 import { qwen3 } from './qwen3.js';
+import { smollm3 } from './smollm3.js';
 
 /** By `model_type`. */
 export const FAMILIES: Record<string, Family> = {
@@ -18,6 +19,7 @@ export const FAMILIES: Record<string, Family> = {
   ministral: mistral,
   qwen2,
   qwen3,
+  smollm3,
   granite,
   phi3,
   gemma3_text: gemma3,

@@ -5,16 +5,16 @@ import ts from 'typescript-eslint';
 const arrows = {
   formats: [],
   statistics: [],
-  dataset: ['data', 'statistics'],
+  internals: ['formats'],
   normalization: ['statistics'],
-  internals: [],
-  scoring: ['internals', 'statistics'],
-  study: ['dataset', 'formats', 'normalization', 'statistics'],
-  'tool-calls': ['formats', 'statistics'],
-  charts: ['dataset', 'normalization', 'statistics', 'study', 'tool-calls'],
-  cli: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'tool-calls'],
   bench: ['internals', 'normalization'],
-  paper: ['charts', 'dataset', 'normalization', 'scoring', 'statistics', 'study'],
+  charts: ['study', 'tool-calls'],
+  dataset: ['data', 'statistics'],
+  'tool-calls': ['formats', 'statistics'],
+  scoring: ['formats', 'internals', 'statistics'],
+  study: ['dataset', 'formats', 'normalization', 'statistics'],
+  cli: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'tool-calls'],
+  paper: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'study'],
 };
 
 const depConstraints = Object.entries(arrows).map(([name, imports]) => ({

@@ -33,7 +33,7 @@ export function differingParts(one: Manifest['model'], other: Manifest['model'])
   return parts.filter((part) => one.digests[part] !== other.digests[part]);
 }
 
-/** As `withScorer`, with the very checkpoint that made a run. */
+/** As `withScorer`, with the very checkpoint, template and span that made a run. */
 export async function withRunScorer<T>(
   { name, manifest }: Run,
   options: RunModelOptions & { cache?: boolean },
@@ -44,7 +44,8 @@ export async function withRunScorer<T>(
     throw new Error(`The run ${name} was made from a folder named ${id}. Give its path with --model, or as { model }.`);
   }
   const model = options.model ?? `${id}@${revision}`;
-  return withScorer({ ...options, model }, async (scorer) => {
+  const { span, rendering } = manifest.protocol;
+  return withScorer({ ...options, model, span, rendering }, async (scorer) => {
     const parts = differingParts(manifest.model, await describeModel(scorer));
     if (parts.length === 0) return use(scorer);
     throw new Error(

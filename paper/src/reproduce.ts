@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_QUESTIONS, type Example, examples, SEED } from '@hallumetry/dataset';
+import { DEFAULT_RENDERING, describeRendering, FORMAT_1_RENDERING, renderingOf, type TemplateOptions } from '@hallumetry/formats';
 import { STANDARD_OFFSETS } from '@hallumetry/normalization';
 import { createRun, type Manifest, type Run, RUN_FORMAT, runName, STORED_RADIUS, studyPairs } from '@hallumetry/study';
 import {
@@ -16,7 +17,7 @@ import {
 import { describeModel, differingParts, importScoring, scorePairs, withScorer } from './model-scoring.js';
 import { type Shard, shardExamples, shardFolder } from './shards.js';
 
-export interface ReproduceOptions extends DestinationOptions {
+export interface ReproduceOptions extends DestinationOptions, TemplateOptions {
   model?: string;
   /** For each domain. */
   questions?: number;
@@ -46,6 +47,7 @@ async function plan(options: ReproduceOptions): Promise<Plan> {
     questions,
     seed: SEED,
     span: 'all',
+    rendering: renderingOf(options),
     offsets: [...STANDARD_OFFSETS],
     radius: STORED_RADIUS,
   };
@@ -53,10 +55,13 @@ async function plan(options: ReproduceOptions): Promise<Plan> {
   const stored = force ? undefined : await existingRun(folder);
   if (stored) {
     const { manifest } = stored;
+    // A run of format 1 was that format's default, so it answers a request for the default.
+    const renderings = [manifest.protocol.rendering, protocol.rendering];
+    if (isDeepStrictEqual(renderings, [FORMAT_1_RENDERING, DEFAULT_RENDERING])) protocol.rendering = FORMAT_1_RENDERING;
     const sameStudy = isDeepStrictEqual([manifest.name, manifest.protocol, stored.examples], [name, protocol, chosen]);
     if (!sameStudy || !(await isModel(manifest.model, model))) {
-      const held = `${manifest.model.id}, --questions ${manifest.protocol.questions}`;
-      throw new Error(`${folder} holds a run of another checkpoint or other questions (${held}). ${REPLACE_HINT}`);
+      const held = `${manifest.model.id}, --questions ${manifest.protocol.questions}, ${describeRendering(manifest.protocol.rendering)}`;
+      throw new Error(`${folder} holds a run of another checkpoint, template or other questions (${held}). ${REPLACE_HINT}`);
     }
   } else {
     await checkWritable(folder);
@@ -79,7 +84,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Run> {
     return stored;
   }
 
-  return withScorer({ model, device, cache }, async (scorer) => {
+  return withScorer({ model, device, cache, rendering: protocol.rendering }, async (scorer) => {
     const pairs = studyPairs(chosen);
     const summary = await describeModel(scorer);
     console.error(`Scoring ${pairs.length.toLocaleString('en-US')} pairs with ${summary.id} on ${scorer.device}.`);

@@ -1,3 +1,4 @@
+import type { Rendering } from '@hallumetry/formats';
 import type { Architecture } from './architecture.js';
 
 /** One turn of a conversation. */
@@ -54,7 +55,8 @@ export interface Checkpoint {
   architecture: Architecture;
   /** Absolute paths of the safetensors files. */
   weightFiles: string[];
-  loadTokenizer(): Promise<Tokenizer>;
+  /** Default: the chat template, with thinking off. */
+  loadTokenizer(rendering?: Rendering): Promise<Tokenizer>;
   /** Reads a folder's weights in full, once; the hub's cache already names its files by their digests. */
   digests(): Promise<Digests>;
 }

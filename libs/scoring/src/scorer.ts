@@ -1,3 +1,4 @@
+import { DEFAULT_RENDERING } from '@hallumetry/formats';
 import {
   DEFAULT_MODEL,
   countElements,
@@ -31,8 +32,9 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
   const pool = createPool(workers, { model, weights, settings, placement: { device, threads } });
 
   try {
-    const tokenizer = await checkpoint.loadTokenizer();
-    const identity = options.cache === false ? undefined : { ...(await checkpoint.digests()), device };
+    const { rendering = DEFAULT_RENDERING } = options;
+    const tokenizer = await checkpoint.loadTokenizer(rendering);
+    const identity = options.cache === false ? undefined : { ...(await checkpoint.digests()), device, rendering };
     const statesBeforeLast = options.states ? tokenizer.closing().length : undefined;
     const cache = identity && openCache<Scores>({ ...identity, ...settings, statesBeforeLast });
 
@@ -45,6 +47,7 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
         digests: () => checkpoint.digests(),
       },
       device,
+      rendering,
       ...settings,
       get readsTools() {
         return tokenizer.readsTools();

@@ -1,3 +1,4 @@
+import type { Rendering } from '@hallumetry/formats';
 import type { CheckpointOptions, Digests, Pair, Prompt } from '@hallumetry/internals';
 
 export const STATISTICS = ['hs', 'me', 'as', 'nll'] as const;
@@ -34,6 +35,8 @@ export interface ScorerOptions extends CheckpointOptions {
   model?: string;
   /** `auto` (the default) or one of `DEVICES`. */
   device?: string;
+  /** Default: the chat template, with thinking off. */
+  rendering?: Rendering;
   /** Default: `all`. */
   span?: Span;
   /** Decoder blocks, from 0, in the order wanted. Default: every one. */
@@ -96,6 +99,7 @@ export interface Scorer {
   model: ModelSummary;
   /** The device in use, never `auto`. */
   device: string;
+  rendering: Rendering;
   span: Span;
   layers: readonly number[];
   statistics: readonly Statistic[];

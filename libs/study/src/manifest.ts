@@ -1,6 +1,7 @@
+import { renderingSchema } from '@hallumetry/formats';
 import * as z from 'zod';
 
-export const RUN_FORMAT = 1;
+export const RUN_FORMAT = 2;
 
 const count = z.int().positive();
 
@@ -21,7 +22,8 @@ export const manifestSchema = z.object({
     /** For each domain. */
     questions: count,
     seed: z.int(),
-    span: z.literal('all'),
+    span: z.enum(['all', 'response']),
+    rendering: renderingSchema,
     /** The standard distribution's steps. */
     offsets: z.array(z.number()),
     /** Every answer this near to a level 0 or level 1 answer is stored. */

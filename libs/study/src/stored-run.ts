@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Example } from '@hallumetry/dataset';
-import { readStored } from '@hallumetry/formats';
+import { FORMAT_1_RENDERING, readStored, type StoredFormat } from '@hallumetry/formats';
 import { sort } from 'd3-array';
 import * as z from 'zod';
 import { manifestSchema, RUN_FORMAT } from './manifest.js';
@@ -23,7 +23,13 @@ const REMEDY = 'Restore the run from git or a copy, or make it again with paper:
 const storedManifestSchema = manifestSchema.extend({
   sha256: z.object({ [EXAMPLES]: z.string(), [SCORES]: z.string() }),
 });
-const manifestFormat = { kind: "a run's manifest", version: RUN_FORMAT, schema: storedManifestSchema, remedy: REMEDY };
+const manifestFormat: StoredFormat<z.infer<typeof storedManifestSchema>> = {
+  kind: "a run's manifest",
+  version: RUN_FORMAT,
+  schema: storedManifestSchema,
+  migrations: { 1: (stored) => ({ ...stored, protocol: { ...stored.protocol, rendering: FORMAT_1_RENDERING } }) },
+  remedy: REMEDY,
+};
 
 const sha256 = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
 

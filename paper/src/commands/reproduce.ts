@@ -1,4 +1,5 @@
 import { DEFAULT_QUESTIONS, MAX_QUESTIONS } from '@hallumetry/dataset';
+import { parseTemplateVariable } from '@hallumetry/formats';
 import { Command } from 'commander';
 import { makeRunFigures } from '../destination.js';
 import { download, reproduce, type ReproduceOptions } from '../reproduce.js';
@@ -6,11 +7,19 @@ import { parseShard } from '../shards.js';
 import { runCommand } from './run-command.js';
 import { deviceOption, forceOption, noFiguresOption, outOption, wholeNumber } from './run-options.js';
 
+interface Flags extends ReproduceOptions {
+  templateVariable?: ReproduceOptions['templateVariables'];
+  figures: boolean;
+  downloadOnly?: boolean;
+}
+
 await runCommand(
   new Command('nx run paper:reproduce')
     .description('Scores the study from weights, stores the run, and makes its tables and figures.')
     .option('--model <id or folder>', 'the checkpoint (default: SmolLM2-1.7B-Instruct)')
     .option('--questions <count>', `for each domain, at most ${MAX_QUESTIONS}`, wholeNumber, DEFAULT_QUESTIONS)
+    .option('--template-variable <NAME=VALUE>', 'for the chat template; repeatable', parseTemplateVariable)
+    .option('--no-template', 'join prompt and response as plain text')
     .addOption(deviceOption)
     .option('--shard <index/count>', 'score one part, such as 3/16, for paper:merge to join', parseShard)
     .addOption(outOption)
@@ -18,7 +27,8 @@ await runCommand(
     .option('--no-cache', 'neither read nor write the resume cache')
     .addOption(noFiguresOption)
     .option('--download-only', 'check the flags and fetch the model, for a later run with no network')
-    .action(async (options: ReproduceOptions & { figures: boolean; downloadOnly?: boolean }) => {
+    .action(async ({ templateVariable, ...flags }: Flags) => {
+      const options = { ...flags, templateVariables: templateVariable };
       if (options.downloadOnly) return download(options);
       const run = await reproduce(options);
       if (options.figures && !options.shard) await makeRunFigures(run, options);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { readJson, readText, SPECIAL_TOKENS, TEMPLATE, TOKENIZER_CONFIG, type Source } from './files.js';
+import { compileJinja } from './jinja.js';
 
 const token = z
   .union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
@@ -32,11 +33,8 @@ function formatDate(format: string): string {
   });
 }
 
-/** What `apply_chat_template` needs besides the messages: the template, and the variables that it may read. */
-export interface ChatTemplate {
-  chat_template: string;
-  [variable: string]: unknown;
-}
+/** Renders `messages` and the other variables. Throws if the template is invalid or rejects them. */
+export type ChatTemplate = (variables: Record<string, unknown>) => string;
 
 async function readSettings(source: Source, name: string): Promise<z.output<typeof tokenizerConfig>> {
   if (!source.names.has(name)) return {};
@@ -57,12 +55,11 @@ export async function readChatTemplate(source: Source): Promise<ChatTemplate | u
 
   // Transformers reads the special tokens' own file only beside a config of the older kind.
   const olderTokens = added_tokens_decoder ? {} : await readSettings(source, SPECIAL_TOKENS);
-  return {
-    ...tokens,
-    ...olderTokens,
-    // The renderer lets a template replace a built-in function, but not its caller. Python's reads any line end as \n.
-    chat_template: `{% set strftime_now = format_fixed_date %}\n${template.replace(/\r\n?/g, '\n')}`,
-    format_fixed_date: formatDate,
-    date_string: formatDate('%d %b %Y'),
+  const given = { ...tokens, ...olderTokens, format_fixed_date: formatDate, date_string: formatDate('%d %b %Y') };
+  let render: ChatTemplate | undefined;
+  return (variables) => {
+    // The renderer lets a template replace a built-in function, but not its caller.
+    render ??= compileJinja(`{% set strftime_now = format_fixed_date %}\n${template}`);
+    return render({ ...given, ...variables });
   };
 }

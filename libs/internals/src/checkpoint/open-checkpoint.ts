@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { DEFAULT_RENDERING } from '@hallumetry/formats';
 import { describe } from '../families/index.js';
 import type { Checkpoint, CheckpointOptions, Digests } from '../types.js';
 import {
@@ -80,7 +81,7 @@ async function assemble(source: Source, id: string, revision: string | null): Pr
     revision,
     architecture,
     weightFiles,
-    loadTokenizer: () => loadTokenizer(source, config),
+    loadTokenizer: (rendering = DEFAULT_RENDERING) => loadTokenizer(source, config, rendering),
     digests: () => (digests ??= computeDigests()),
   };
 }

@@ -1,3 +1,4 @@
+import type { Rendering } from '@hallumetry/formats';
 import type { PreTrainedTokenizer } from '@huggingface/transformers';
 import { boundaryIds } from '../families/index.js';
 import type { Message, Prompt, Tokenizer } from '../types.js';
@@ -13,18 +14,13 @@ const AS_WRITTEN = { add_special_tokens: false };
 const turnsOf = ({ prompt }: Prompt): Message[] =>
   typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : [...prompt];
 
-function withTemplate(tokenizer: PreTrainedTokenizer, template: ChatTemplate): Encode {
+function withTemplate(tokenizer: PreTrainedTokenizer, template: ChatTemplate, { variables }: Rendering): Encode {
   function render(prompt: Prompt, response?: string): string {
     const turns = turnsOf(prompt);
     const messages = response === undefined ? turns : [...turns, { role: 'assistant', content: response }];
-    const options = {
-      ...template,
-      tools: prompt.tools?.slice(),
-      tokenize: false,
-      add_generation_prompt: response === undefined,
-    } as const;
+    const conversation = { messages, tools: prompt.tools ?? null, add_generation_prompt: response === undefined };
     try {
-      return tokenizer.apply_chat_template(messages, options) as string;
+      return template({ documents: null, ...variables, ...conversation });
     } catch (cause) {
       throw new Error(`The model's chat template rejects this conversation: ${(cause as Error).message}`, { cause });
     }
@@ -66,12 +62,12 @@ async function readTokenizer(path: string): Promise<PreTrainedTokenizer> {
   }
 }
 
-export async function loadTokenizer(source: Source, config: unknown): Promise<Tokenizer> {
+export async function loadTokenizer(source: Source, config: unknown, rendering: Rendering): Promise<Tokenizer> {
   const [tokenizer, template] = await Promise.all([
     source.path(TOKENIZER).then(readTokenizer),
-    readChatTemplate(source),
+    rendering.template ? readChatTemplate(source) : undefined,
   ]);
-  const encode = template ? withTemplate(tokenizer, template) : withoutTemplate(tokenizer, config);
+  const encode = template ? withTemplate(tokenizer, template, rendering) : withoutTemplate(tokenizer, config);
 
   const decode = (ids: readonly number[]): string =>
     ids.length ? tokenizer.decode([...ids], { clean_up_tokenization_spaces: false }) : '';

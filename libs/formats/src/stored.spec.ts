@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import * as z from 'zod';
-import { readStored } from './index.js';
+import { readStored } from './stored.js';
 
 const schema = z.object({ format: z.literal(1), size: z.object({ width: z.number() }) });
 const format = { kind: 'a box', version: 1, schema, remedy: 'Fold another.' };

@@ -1,4 +1,5 @@
-import type { Progress, Scorer, ScorerOptions } from '@hallumetry/scoring';
+import { availableParallelism, cpus } from 'node:os';
+import type { Progress, Scorer, ScorerOptions, Span } from '@hallumetry/scoring';
 import type { Manifest, Pair, PairScores, Run, ScoredPair } from '@hallumetry/study';
 
 export interface RunModelOptions {
@@ -36,7 +37,7 @@ export function differingParts(one: Manifest['model'], other: Manifest['model'])
 /** As `withScorer`, with the very checkpoint, template and span that made a run. */
 export async function withRunScorer<T>(
   { name, manifest }: Run,
-  options: RunModelOptions & { cache?: boolean },
+  options: RunModelOptions & Pick<ScorerOptions, 'cache' | 'rendering'>,
   use: (scorer: Scorer) => Promise<T>,
 ): Promise<T> {
   const { id, revision } = manifest.model;
@@ -45,7 +46,7 @@ export async function withRunScorer<T>(
   }
   const model = options.model ?? `${id}@${revision}`;
   const { span, rendering } = manifest.protocol;
-  return withScorer({ ...options, model, span, rendering }, async (scorer) => {
+  return withScorer({ span, rendering, ...options, model }, async (scorer) => {
     const parts = differingParts(manifest.model, await describeModel(scorer));
     if (parts.length === 0) return use(scorer);
     throw new Error(
@@ -54,31 +55,53 @@ export async function withRunScorer<T>(
   });
 }
 
+export interface Scored {
+  rows: ScoredPair[];
+  time: Manifest['time'];
+}
+
 /** Scores every pair or throws. Progress goes to standard error unless `onProgress` takes it. */
 export async function scorePairs(
   scorer: Scorer,
   pairs: readonly Pair[],
   onProgress?: (progress: Progress) => void,
-): Promise<{ rows: ScoredPair[]; time: Manifest['time'] }> {
+): Promise<Scored> {
+  return (await scoreSpans(scorer, pairs, [scorer.span], onProgress))[0];
+}
+
+/** As `scorePairs`, for each of several spans. */
+export async function scoreSpans(
+  scorer: Scorer,
+  pairs: readonly Pair[],
+  spans: readonly Span[],
+  onProgress?: (progress: Progress) => void,
+): Promise<Scored[]> {
   const line = (await importScoring()).progressLine('Scoring');
   let latest: Progress = { done: 0, cached: 0, total: 0 };
   const began = performance.now();
-  const results = await scorer
-    .score(pairs, { onProgress: (progress) => (onProgress ?? line.update)((latest = progress)) })
+  const bySpan = await scorer
+    .scoreSpans(pairs, spans, { onProgress: (progress) => (onProgress ?? line.update)((latest = progress)) })
     .finally(line.end);
   const seconds = Math.round((performance.now() - began) / 100) / 10;
+  const time = { seconds, computedTokens: latest.total - latest.cached, reusedTokens: latest.cached };
 
-  const rows = results.map((result, index): ScoredPair => {
-    const { prompt, response } = pairs[index];
-    if ('error' in result) throw new Error(`${scorer.model.id} cannot score "${response}": ${result.error}`);
-    const { tokens, hs, me, as, nll } = result as PairScores;
-    // Rounded as a stored run is, so that new scores and stored ones compare alike.
-    const rounded = {
-      hs: hs.map((value) => value && Math.fround(value)),
-      me: me.map(Math.fround),
-      as: as.map(Math.fround),
-    };
-    return { prompt, response, tokens, ...rounded, nll };
+  return bySpan.map((results) => {
+    const rows = results.map((result, index): ScoredPair => {
+      const { prompt, response } = pairs[index];
+      if ('error' in result) throw new Error(`${scorer.model.id} cannot score "${response}": ${result.error}`);
+      const { tokens, hs, me, as, nll } = result as PairScores;
+      // Rounded as a stored run is, so that new scores and stored ones compare alike.
+      const rounded = {
+        hs: hs.map((value) => value && Math.fround(value)),
+        me: me.map(Math.fround),
+        as: as.map(Math.fround),
+      };
+      return { prompt, response, tokens, ...rounded, nll };
+    });
+    return { rows, time };
   });
-  return { rows, time: { seconds, computedTokens: latest.total - latest.cached, reusedTokens: latest.cached } };
+}
+
+export function describeMachine({ device }: Scorer): Pick<Manifest, 'device' | 'hardware'> {
+  return { device, hardware: `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores` };
 }

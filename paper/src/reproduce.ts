@@ -1,9 +1,14 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_QUESTIONS, type Example, examples, SEED } from '@hallumetry/dataset';
-import { DEFAULT_RENDERING, describeRendering, FORMAT_1_RENDERING, renderingOf, type TemplateOptions } from '@hallumetry/formats';
+import {
+  DEFAULT_RENDERING,
+  describeRendering,
+  FORMAT_1_RENDERING,
+  renderingOf,
+  type TemplateOptions,
+} from '@hallumetry/formats';
 import { STANDARD_OFFSETS } from '@hallumetry/normalization';
 import { createRun, type Manifest, type Run, RUN_FORMAT, runName, STORED_RADIUS, studyPairs } from '@hallumetry/study';
 import {
@@ -14,7 +19,14 @@ import {
   runFolder,
   storeRun,
 } from './destination.js';
-import { describeModel, differingParts, importScoring, scorePairs, withScorer } from './model-scoring.js';
+import {
+  describeMachine,
+  describeModel,
+  differingParts,
+  importScoring,
+  scorePairs,
+  withScorer,
+} from './model-scoring.js';
 import { type Shard, shardExamples, shardFolder } from './shards.js';
 
 export interface ReproduceOptions extends DestinationOptions, TemplateOptions {
@@ -61,7 +73,9 @@ async function plan(options: ReproduceOptions): Promise<Plan> {
     const sameStudy = isDeepStrictEqual([manifest.name, manifest.protocol, stored.examples], [name, protocol, chosen]);
     if (!sameStudy || !(await isModel(manifest.model, model))) {
       const held = `${manifest.model.id}, --questions ${manifest.protocol.questions}, ${describeRendering(manifest.protocol.rendering)}`;
-      throw new Error(`${folder} holds a run of another checkpoint, template or other questions (${held}). ${REPLACE_HINT}`);
+      throw new Error(
+        `${folder} holds a run of another checkpoint, template or other questions (${held}). ${REPLACE_HINT}`,
+      );
     }
   } else {
     await checkWritable(folder);
@@ -95,8 +109,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Run> {
       model: summary,
       protocol,
       shard,
-      device: scorer.device,
-      hardware: `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores`,
+      ...describeMachine(scorer),
       time,
       pairs: rows.length,
     };

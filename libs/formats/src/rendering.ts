@@ -28,7 +28,8 @@ const SET_BY_THE_CONVERSATION = ['messages', 'tools', 'add_generation_prompt'];
 /** Throws for options that could have no effect. */
 export function renderingOf({ template = true, templateVariables = {} }: TemplateOptions): Rendering {
   const given = renderingSchema.safeParse({ template, variables: templateVariables });
-  if (!given.success) throw new Error('template must be true or false, and templateVariables an object of JSON values.');
+  if (!given.success)
+    throw new Error('template must be true or false, and templateVariables an object of JSON values.');
   const names = Object.keys(templateVariables).sort();
   const reserved = names.find((name) => SET_BY_THE_CONVERSATION.includes(name));
   if (reserved) throw new Error(`The template variable "${reserved}" comes from each row, and cannot be set.`);
@@ -56,6 +57,8 @@ export function parseTemplateVariable(text: string, before: Rendering['variables
 /** The rendering as the flags that ask for it. */
 export function describeRendering({ template, variables }: Rendering): string {
   if (!template) return '--no-template';
-  const flags = Object.entries(variables).map(([name, value]) => `--template-variable ${name}=${JSON.stringify(value)}`);
+  const flags = Object.entries(variables).map(
+    ([name, value]) => `--template-variable ${name}=${JSON.stringify(value)}`,
+  );
   return flags.join(' ') || 'no template variables';
 }

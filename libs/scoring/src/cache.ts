@@ -55,6 +55,17 @@ export function openCache<Value>(identity: object): Cache<Value> {
   };
 }
 
+/** Keeps each of a list's values in a cache of its own, so that any of them can later be read alone. */
+export function sideBySide<Value>(caches: Cache<Value>[]): Cache<Value[]> {
+  return {
+    get(key) {
+      const values = caches.map((cache) => cache.get(key));
+      return values.includes(undefined) ? undefined : (values as Value[]);
+    },
+    set: (key, values) => caches.forEach((cache, i) => cache.set(key, values[i])),
+  };
+}
+
 function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }

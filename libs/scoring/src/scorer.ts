@@ -7,13 +7,13 @@ import {
   locateWeights,
   openCheckpoint,
 } from '@hallumetry/internals';
-import { openCache } from './cache.js';
+import { type Cache, openCache, sideBySide } from './cache.js';
 import { encodeAll, encodePair, encodePrompt } from './encode.js';
 import { eigenvalueCost, nodesInMemory, planParallelism } from './parallelism.js';
 import { createPool } from './pool.js';
 import { runChunks, type ChunkWork } from './run-chunks.js';
 import { checkOptions, resolveDevice, resolveSettings } from './settings.js';
-import type { Scorer, ScorerOptions, Scores } from './types.js';
+import type { Scorer, ScorerOptions, Scores, Span } from './types.js';
 import type { Answer } from './worker/generate-chunk.js';
 
 /** Downloads the model if need be, checks it, and starts the workers that run it. */
@@ -36,7 +36,20 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
     const tokenizer = await checkpoint.loadTokenizer(rendering);
     const identity = options.cache === false ? undefined : { ...(await checkpoint.digests()), device, rendering };
     const statesBeforeLast = options.states ? tokenizer.closing().length : undefined;
-    const cache = identity && openCache<Scores>({ ...identity, ...settings, statesBeforeLast });
+    const cacheOf = (span: Span): Cache<Scores> => openCache({ ...identity, ...settings, span, statesBeforeLast });
+    // Opened now, so that a cache that cannot be written is reported before any work.
+    if (identity) cacheOf(settings.span);
+
+    const scoreSpans: Scorer['scoreSpans'] = async (pairs, spans, scoreOptions = {}) => {
+      const encoded = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model), scoreOptions.signal);
+      const work: ChunkWork<Scores[]> = {
+        plan,
+        cache: identity && sideBySide(spans.map(cacheOf)),
+        run: (sequences, taskOptions) => pool.run('scoreChunk', { sequences, spans, statesBeforeLast }, taskOptions),
+      };
+      const results = await runChunks(encoded, work, scoreOptions);
+      return spans.map((_, at) => results.map((result) => ('error' in result ? result : result[at])));
+    };
 
     return {
       model: {
@@ -52,12 +65,8 @@ export async function openScorer(options: ScorerOptions = {}): Promise<Scorer> {
       get readsTools() {
         return tokenizer.readsTools();
       },
-      async score(pairs, scoreOptions = {}) {
-        const encoded = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model), scoreOptions.signal);
-        const run: ChunkWork<Scores>['run'] = (sequences, taskOptions) =>
-          pool.run('scoreChunk', { sequences, statesBeforeLast }, taskOptions);
-        return runChunks(encoded, { plan, cache, run }, scoreOptions);
-      },
+      score: async (pairs, scoreOptions) => (await scoreSpans(pairs, [settings.span], scoreOptions))[0],
+      scoreSpans,
       async generate(prompts, { maxTokens, ...scoreOptions }) {
         const encoded = await encodeAll(prompts, (each) => encodePrompt(each, tokenizer, model), scoreOptions.signal);
         const { stopId } = tokenizer.closing();

@@ -105,6 +105,8 @@ export interface Scorer {
   statistics: readonly Statistic[];
   /** One result for each pair, in order. Pairs of one call share their prefixes, so pass thousands at a time. */
   score(pairs: readonly Pair[], options?: ScoreOptions): Promise<(Scores | Failure)[]>;
+  /** As `score`, for each of several spans, from one forward pass. */
+  scoreSpans(pairs: readonly Pair[], spans: readonly Span[], options?: ScoreOptions): Promise<(Scores | Failure)[][]>;
   /** Whether the chat template shows the model a prompt's `tools`. */
   readonly readsTools: boolean;
   /** Answers each prompt greedily. Progress counts the prompts' tokens. */

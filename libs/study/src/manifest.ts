@@ -27,7 +27,7 @@ export const manifestSchema = z.object({
     /** The standard distribution's steps. */
     offsets: z.array(z.number()),
     /** Every answer this near to a level 0 or level 1 answer is stored. */
-    radius: count,
+    radius: z.int().nonnegative(),
   }),
   /** Present in one part of a run that is split over machines; `index` counts from 1. */
   shard: z.object({ index: count, count }).optional(),

@@ -1,21 +1,23 @@
 import { buildTree, lengthThreshold, type Sequence } from '@hallumetry/internals/engine';
 import { attentionScore } from '@hallumetry/statistics';
 import { sum } from 'd3-array';
-import type { Scores, Statistic } from '../types.js';
+import type { Scores, Span, Statistic } from '../types.js';
 import { finite, type TaskContext } from './context.js';
 import { spectralScores, type SpectralScores } from './spectral-scores.js';
 import { surprisals } from './surprisals.js';
 
 export interface ChunkToScore {
   sequences: Sequence[];
+  spans: readonly Span[];
   /** Asks for the hidden state of the token that this many follow. */
   statesBeforeLast?: number;
 }
 
+/** Each sequence's scores over each span, from one forward pass. */
 export async function scoreChunk(
-  { sequences, statesBeforeLast }: ChunkToScore,
+  { sequences, spans, statesBeforeLast }: ChunkToScore,
   context: TaskContext,
-): Promise<Scores[]> {
+): Promise<Scores[][]> {
   const { model, settings, engine, checkStop, report } = context;
   const { layers } = settings;
   const wants = (statistic: Statistic): boolean => settings.statistics.includes(statistic);
@@ -23,8 +25,10 @@ export async function scoreChunk(
     sequences.map(({ ids }) => ids),
     lengthThreshold(model),
   );
-  const spans = tree.paths.map((path, i) => path.subarray(settings.span === 'all' ? 0 : sequences[i].responseStart));
-  const scoreSpectra = wants('hs') || wants('me') ? spectralScores(spans, context) : undefined;
+  const nodes = spans.flatMap((span) =>
+    tree.paths.map((path, i) => path.subarray(span === 'all' ? 0 : sequences[i].responseStart)),
+  );
+  const scoreSpectra = wants('hs') || wants('me') ? spectralScores(nodes, context) : undefined;
   const lastLayer = wants('nll') ? model.layers.length - 1 : Math.max(...layers);
 
   // Indexed by layer, then by sequence.
@@ -35,7 +39,7 @@ export async function scoreChunk(
   for await (const { layer, hidden, logDiagonal } of engine.forward(tree, checkStop)) {
     if (layers.includes(layer) && scoreSpectra) spectral[layer] = scoreSpectra(hidden);
     if (layers.includes(layer) && wants('as')) {
-      attention[layer] = spans.map((span) => finite(attentionScore(atNodes(logDiagonal, span))));
+      attention[layer] = nodes.map((span) => finite(attentionScore(atNodes(logDiagonal, span))));
     }
     if (layers.includes(layer) && statesBeforeLast !== undefined) {
       const nodes = tree.paths.map((path) => path.at(-1 - statesBeforeLast)!);
@@ -48,24 +52,27 @@ export async function scoreChunk(
     report((layer + 1) / (lastLayer + 1));
   }
 
-  return spans.map((span, i) => {
-    const scores: Scores = { tokens: span.length };
-    if (wants('hs')) scores.hs = layers.map((layer) => spectral[layer][i].hs);
-    if (wants('me')) scores.me = layers.map((layer) => spectral[layer][i].me!);
-    if (wants('as')) scores.as = layers.map((layer) => attention[layer][i]);
-    if (wants('nll')) scores.nll = nll[i];
-    if (states.length > 0) scores.states = layers.map((layer) => states[layer][i]);
-    if (scores.hs?.includes(null)) scores.warning = whyUndefined(scores, context);
-    return scores;
-  });
+  return sequences.map((_, sequence) =>
+    spans.map((span, at) => {
+      const i = at * sequences.length + sequence;
+      const scores: Scores = { tokens: nodes[i].length };
+      if (wants('hs')) scores.hs = layers.map((layer) => spectral[layer][i].hs);
+      if (wants('me')) scores.me = layers.map((layer) => spectral[layer][i].me!);
+      if (wants('as')) scores.as = layers.map((layer) => attention[layer][i]);
+      if (wants('nll')) scores.nll = nll[sequence];
+      if (states.length > 0) scores.states = layers.map((layer) => states[layer][sequence]);
+      if (scores.hs?.includes(null)) scores.warning = whyUndefined(scores, span, context);
+      return scores;
+    }),
+  );
 }
 
 function atNodes(values: Float32Array, nodes: Int32Array): Float64Array {
   return new Float64Array(nodes.length).map((_, i) => values[nodes[i]]);
 }
 
-function whyUndefined({ tokens, hs }: Scores, { model, settings }: TaskContext): string {
-  const remedy = settings.span === 'all' ? 'Pass --span response, or use ME or AS.' : 'Use ME or AS.';
+function whyUndefined({ tokens, hs }: Scores, span: Span, { model, settings }: TaskContext): string {
+  const remedy = span === 'all' ? 'Pass --span response, or use ME or AS.' : 'Use ME or AS.';
   if (tokens > model.width) {
     return `HS is undefined: ${tokens} tokens are more than the model's ${model.width} channels. ${remedy}`;
   }

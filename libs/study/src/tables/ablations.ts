@@ -1,0 +1,22 @@
+import { standard } from '@hallumetry/normalization';
+import { sort } from 'd3-array';
+import type { Run } from '../run.js';
+import { compare, type GainRow } from './normalization.js';
+
+export interface AblationRow extends GainRow {
+  span: string;
+  template: boolean;
+}
+
+/** The gain from normalizing in a run and in each of its ablations. */
+export function ablationTable(runs: readonly Run[]): AblationRow[] {
+  const rows = runs.flatMap((run) => {
+    const { span, rendering } = run.manifest.protocol;
+    return compare(run, { standard }).map((row) => ({ ...row, span, template: rendering.template }));
+  });
+  return sort(
+    rows,
+    ({ template }) => Number(!template),
+    ({ span }) => span,
+  );
+}

@@ -3,18 +3,22 @@ import ts from 'typescript-eslint';
 
 /** Data flows one way: each library, and the libraries that it may import. */
 const arrows = {
-  formats: [],
   statistics: [],
+  formats: ['measures'],
   internals: ['formats'],
+  measures: ['statistics'],
   normalization: ['statistics'],
+  tables: ['formats'],
   bench: ['internals', 'normalization'],
-  charts: ['study', 'tool-calls'],
   dataset: ['data', 'statistics'],
-  'tool-calls': ['formats', 'statistics'],
-  scoring: ['formats', 'internals', 'statistics'],
+  charts: ['detector', 'study', 'tool-calls'],
+  detector: ['formats', 'measures', 'statistics', 'tables'],
+  scoring: ['formats', 'internals', 'measures', 'statistics'],
   study: ['dataset', 'formats', 'normalization', 'statistics'],
-  cli: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'tool-calls'],
+  api: ['detector', 'formats', 'measures', 'normalization', 'scoring', 'tables'],
+  'tool-calls': ['api', 'formats', 'measures', 'scoring', 'statistics', 'tables'],
   paper: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'study'],
+  cli: ['api', 'charts', 'dataset', 'detector', 'formats', 'measures', 'scoring', 'tables', 'tool-calls'],
 };
 
 const depConstraints = Object.entries(arrows).map(([name, imports]) => ({

@@ -89,7 +89,7 @@ export async function scoreSpans(
     const rows = results.map((result, index): ScoredPair => {
       const { prompt, response } = pairs[index];
       if ('error' in result) throw new Error(`${scorer.model.id} cannot score "${response}": ${result.error}`);
-      const { tokens, hs, me, as, nll } = result as PairScores;
+      const { tokens, hs, me, as, nll } = result as unknown as PairScores;
       // Rounded as a stored run is, so that new scores and stored ones compare alike.
       const rounded = {
         hs: hs.map((value) => value && Math.fround(value)),

@@ -1,4 +1,5 @@
 export { show, showProgress, showTable, showText } from './display.js';
+export { detectorChart } from './detector.js';
 export {
   FIGURES_VARIABLE,
   type Publication,

@@ -1,8 +1,9 @@
 // Bundles the private libraries into the root's dist/, which is all that the installed package runs. The root's
 // `dependencies` stay outside. A package that is slow to import is one of its `devDependencies`, and so is bundled too.
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { copyDeclarations } from './declarations.js';
 import { thirdPartyNotices } from './notices.js';
 import { tokenizerOnly } from './tokenizer-only.js';
 
@@ -11,7 +12,7 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const { metafile, outputFiles } = await build({
   entryPoints: {
-    index: 'libs/cli/src/index.ts',
+    index: 'libs/api/src/index.ts',
     main: 'libs/cli/src/main.ts',
     'scoring-worker': 'libs/scoring/src/scoring-worker.ts',
   },
@@ -37,5 +38,4 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 for (const { path, contents } of outputFiles) writeFileSync(path, contents);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
-// The public declarations import nothing but each other.
-for (const name of ['index.d.ts', 'types.d.ts']) copyFileSync(`libs/cli/dist/${name}`, `dist/${name}`);
+copyDeclarations();

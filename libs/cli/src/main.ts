@@ -1,14 +1,13 @@
-import { StoredFileError } from '@hallumetry/formats';
-import { OptionError } from '@hallumetry/scoring';
+import { UsageError } from '@hallumetry/formats';
 import { Command, CommanderError } from 'commander';
 import { addCalibrate } from './commands/calibrate.js';
 import { addDataset } from './commands/dataset.js';
 import { addExplain } from './commands/explain.js';
 import { examples } from './commands/flags.js';
+import { addInternals } from './commands/internals.js';
+import { addProbe } from './commands/probe.js';
 import { addScore } from './commands/score.js';
-import { addProbe } from './probe/command.js';
 import { tell } from './terminal/messages.js';
-import { UsageError } from './usage-error.js';
 
 /** What a shell reports for a process that a signal ended. */
 const SIGNAL_STATUS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -37,7 +36,8 @@ export async function main(version: string): Promise<void> {
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     );
-  for (const add of [addScore, addCalibrate, addExplain, addDataset, addProbe]) add(program, interrupt.signal);
+  for (const add of [addScore, addCalibrate, addExplain, addInternals, addDataset, addProbe])
+    add(program, interrupt.signal);
 
   try {
     await program.parseAsync();
@@ -61,5 +61,5 @@ function report(error: NodeJS.ErrnoException): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error.code === 'EPIPE') return 0;
   tell(error.code === 'ENOSPC' ? 'The disk is full. Free some space, and run the same command again.' : error.message);
-  return [UsageError, OptionError, StoredFileError].some((kind) => error instanceof kind) ? 2 : 1;
+  return error instanceof UsageError ? 2 : 1;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type * as z from 'zod';
+import { UsageError } from './usage-error.js';
 
 /** A kind of JSON file that users keep. Its `format` field holds its version. */
 export interface StoredFormat<Value> {
@@ -14,7 +15,7 @@ export interface StoredFormat<Value> {
 }
 
 /** A stored file that is missing, damaged, of another kind, or from a later release. */
-export class StoredFileError extends Error {
+export class StoredFileError extends UsageError {
   override name = 'StoredFileError';
 }
 

@@ -1,3 +1,4 @@
 export { type Distribution, offsets, standard, STANDARD_OFFSETS } from './distributions.js';
+export { againstNeighbours, type Comparison, odds } from './against-neighbours.js';
 export { zScore } from './z-score.js';
 export { type Neighbours, perturbText } from './perturb-text.js';

@@ -1,27 +1,12 @@
-import type { Rendering } from '@hallumetry/formats';
-import type { CheckpointOptions, Digests, Pair, Prompt } from '@hallumetry/internals';
+import { type Rendering, UsageError } from '@hallumetry/formats';
+import type { CheckpointOptions, Digests, Pair, Prompt, Sequence } from '@hallumetry/internals';
+import type { MeasureName, Scores as Measured, Span, Statistic, Values } from '@hallumetry/measures';
 
-export const STATISTICS = ['hs', 'me', 'as', 'nll'] as const;
-export type Statistic = (typeof STATISTICS)[number];
-
-export const SPANS = ['all', 'response'] as const;
-export type Span = (typeof SPANS)[number];
-
-/** One pair's scores. A statistic is present if it was asked for; an array has one value for each layer asked for. */
-export interface Scores {
-  /** The number of tokens in the span. */
-  tokens: number;
-  /** Hidden Score; null where the Gram matrix is singular. */
-  hs?: (number | null)[];
-  /** Matrix Entropy. */
-  me?: number[];
-  /** Attention Score. */
-  as?: number[];
-  /** The response's negative log-likelihood, in nats. */
-  nll?: number;
+/** One pair's scores. A list has one value for each layer asked for. */
+export interface Scores extends Measured {
   /** The hidden state at the response's last token, if the scorer was opened with `states`. */
   states?: Float32Array[];
-  /** Why a value is null, and what to do about it. */
+  /** Why a value is null, or what the chat template did to the text. */
   warning?: string;
 }
 
@@ -41,8 +26,10 @@ export interface ScorerOptions extends CheckpointOptions {
   span?: Span;
   /** Decoder blocks, from 0, in the order wanted. Default: every one. */
   layers?: readonly number[];
-  /** Default: every one. */
-  statistics?: readonly Statistic[];
+  /** Default: `DEFAULT_MEASURES`. */
+  statistics?: readonly MeasureName[];
+  /** A reader's own functions, by name. They have no stable identity, so with any the cache is not used. */
+  ownStatistics?: Readonly<Record<string, Statistic>>;
   /** Whether scores come with hidden states, for probes. Default: false. */
   states?: boolean;
   /** Whether finished chunks are kept on disk and reused. Default: true. */
@@ -72,18 +59,36 @@ export interface Generation {
   finished: boolean;
 }
 
+/** For each measure that is a sum over tokens, its terms: [token], or [layer][token]. Null where it is undefined. */
+export type TermsByMeasure = {
+  [Name in MeasureName]?: NonNullable<Values[Name]> extends unknown[] ? (number[] | null)[] : number[] | null;
+};
+
 /** Each token's share of one pair's scores. The shares of a statistic add up to it. */
-export interface TokenShares {
+export interface TokenShares extends TermsByMeasure {
   /** The text of each token of the whole sequence. Tokens outside a statistic's span have a share of 0. */
   pieces: string[];
   responseStart: number;
-  /** [layer][token]: the log of the token's squared distance from the span of those before it, over m. */
-  hs: (number[] | null)[];
-  /** [layer][token]: the mean over heads of ln A[j,j], over m. */
-  as: number[][];
-  /** [token]: −ln p(token). */
-  nll: number[];
 }
+
+export const TENSORS = ['hidden', 'attention', 'log_prob'] as const;
+export type TensorName = (typeof TENSORS)[number];
+
+export const TOKEN_CHOICES = ['all', 'response', 'last'] as const;
+export type TokenChoice = (typeof TOKEN_CHOICES)[number];
+
+export interface TensorRequest {
+  tensors: readonly TensorName[];
+  tokens: TokenChoice;
+}
+
+/** In row-major order. */
+export interface Tensor {
+  data: Float32Array;
+  shape: number[];
+}
+
+export type Tensors = Partial<Record<TensorName, Tensor>>;
 
 export interface ModelSummary {
   /** The Hugging Face id, or the folder's base name. */
@@ -102,7 +107,7 @@ export interface Scorer {
   rendering: Rendering;
   span: Span;
   layers: readonly number[];
-  statistics: readonly Statistic[];
+  statistics: readonly MeasureName[];
   /** One result for each pair, in order. Pairs of one call share their prefixes, so pass thousands at a time. */
   score(pairs: readonly Pair[], options?: ScoreOptions): Promise<(Scores | Failure)[]>;
   /** As `score`, for each of several spans, from one forward pass. */
@@ -116,10 +121,17 @@ export interface Scorer {
   ): Promise<(Generation | Failure)[]>;
   /** Throws if the pair cannot be scored. */
   tokenShares(pair: Pair): Promise<TokenShares>;
+  /** Each pair's tokens and tensors, in order. Only a few pairs' are in memory at a time. */
+  internals(
+    pairs: readonly Pair[],
+    options: TensorRequest & ScoreOptions,
+  ): AsyncGenerator<(Sequence & Tensors) | Failure>;
+  /** The size of a pair's tensors, without running the model; 0 for a pair that would fail. */
+  tensorBytes(pair: Pair, request: TensorRequest): number;
   close(): Promise<void>;
 }
 
 /** An option that cannot be right for this model or machine, such as a layer that it lacks. */
-export class OptionError extends Error {
+export class OptionError extends UsageError {
   override name = 'OptionError';
 }

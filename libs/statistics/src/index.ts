@@ -6,6 +6,7 @@ export { average, difference, type Estimate, estimate } from './estimate.js';
 export { dealFolds, FOLDS } from './folds.js';
 export { heldOutAuroc, type HeldOutOptions } from './held-out-auroc.js';
 export { type PermutationNull, permutationNull, type PermutationOptions } from './permutation-null.js';
+export { isCandidate, ranked } from './undefined-scores.js';
 export { attentionScore } from './geometry/attention-score.js';
 export { createGram, type Gram, gramOf } from './geometry/gram.js';
 export { hiddenScore } from './geometry/hidden-score.js';

@@ -1,4 +1,4 @@
-import { renderingSchema } from '@hallumetry/formats';
+import { digestsSchema, renderingSchema } from '@hallumetry/formats';
 import * as z from 'zod';
 
 export const RUN_FORMAT = 2;
@@ -16,7 +16,7 @@ export const manifestSchema = z.object({
     revision: z.string().nullable(),
     parameters: count,
     layers: count,
-    digests: z.object({ weights: z.string(), config: z.string(), tokenizer: z.string(), template: z.string() }),
+    digests: digestsSchema,
   }),
   protocol: z.object({
     /** For each domain. */

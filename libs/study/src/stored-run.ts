@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Example } from '@hallumetry/dataset';
-import { FORMAT_1_RENDERING, readStored, type StoredFormat } from '@hallumetry/formats';
+import { readStored, type StoredFormat, withFormat1Rendering } from '@hallumetry/formats';
 import { sort } from 'd3-array';
 import * as z from 'zod';
 import { manifestSchema, RUN_FORMAT } from './manifest.js';
@@ -27,7 +27,7 @@ const manifestFormat: StoredFormat<z.infer<typeof storedManifestSchema>> = {
   kind: "a run's manifest",
   version: RUN_FORMAT,
   schema: storedManifestSchema,
-  migrations: { 1: (stored) => ({ ...stored, protocol: { ...stored.protocol, rendering: FORMAT_1_RENDERING } }) },
+  migrations: { 1: (stored) => ({ ...stored, protocol: withFormat1Rendering(stored.protocol) }) },
   remedy: REMEDY,
 };
 

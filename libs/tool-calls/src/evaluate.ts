@@ -1,3 +1,4 @@
+import { MEASURE_NAMES, measures, type Scores } from '@hallumetry/measures';
 import {
   auroc,
   crossValidate,
@@ -5,6 +6,8 @@ import {
   difference,
   type Estimate,
   heldOutAuroc,
+  isCandidate,
+  ranked,
   seededRandom,
 } from '@hallumetry/statistics';
 import { range } from 'd3-array';
@@ -19,13 +22,9 @@ const MIN_FOLDS = 3;
 const SHUFFLES = 3;
 
 /** An attempt, and what the model's pass over it gave. An array has one value for each layer. */
-export interface Observation extends Attempt {
+export interface Observation extends Attempt, Scores {
   states: ArrayLike<number>[];
-  tokens: number;
   nll: number;
-  hs: (number | null)[];
-  me: number[];
-  as: number[];
 }
 
 /** Which calls an evaluation is of. */
@@ -58,12 +57,12 @@ export async function evaluate(
 
   const measure = (...columns: number[][]): Estimate => heldOutAuroc({ columns, labels, groups });
   /** Like the probe, a score has its layer and direction chosen on other functions. */
-  const geometric = (score: 'hs' | 'me' | 'as'): Interval | null => {
-    const columns = layers.map((_, layer) => rows.map((row) => row[score][layer]));
-    const defined = columns.filter((column): column is number[] => !column.includes(null));
-    const negated = defined.map((column) => column.map((value) => -value));
-    return defined.length > 0 ? interval(measure(...defined, ...negated)) : null;
-  };
+  const layered = MEASURE_NAMES.filter((name) => measures[name].per === 'layer' && name in rows[0]).map((name) => {
+    const columns = layers.map((_, layer) => rows.map((row) => (row[name] as (number | null)[])[layer]));
+    const usable = columns.filter((column) => isCandidate(column, labels));
+    const bothWays = ([1, -1] as const).flatMap((sign) => usable.map((column) => ranked(column, sign)));
+    return [name, usable.length > 0 ? interval(measure(...bothWays)) : null];
+  });
   const ofProbe = measure(probe.risks);
   const ofNll = measure(rows.map(({ nll }) => nll));
 
@@ -83,9 +82,7 @@ export async function evaluate(
     baselines: {
       nll: interval(ofNll),
       length: interval(measure(rows.map(({ tokens }) => tokens))),
-      hs: geometric('hs'),
-      me: geometric('me')!,
-      as: geometric('as')!,
+      ...Object.fromEntries(layered),
       inQuestion: interval(measure(rows.map(({ inQuestion }) => Number(!inQuestion)))),
     },
     overNll: interval(difference(ofProbe, ofNll)),

@@ -1,9 +1,10 @@
+import { digestsSchema, renderingSchema } from '@hallumetry/formats';
 import * as z from 'zod';
 import { SOURCES } from './attempts.js';
 import { CATEGORIES } from './items.js';
 import { VERDICTS } from './judge.js';
 
-export const RESULTS_FORMAT = 1;
+export const RESULTS_FORMAT = 2;
 
 const interval = z.object({ value: z.number(), low: z.number(), high: z.number() });
 
@@ -26,15 +27,8 @@ const evaluationSchema = z.object({
   byLayer: z.array(interval.extend({ layer: z.int() })),
   /** The AUROC of the whole procedure, once for each shuffle of the labels. */
   shuffled: z.array(z.number()),
-  /** HS is null if no layer has it for every call. */
-  baselines: z.object({
-    nll: interval,
-    length: interval,
-    hs: interval.nullable(),
-    me: interval,
-    as: interval,
-    inQuestion: interval,
-  }),
+  /** Besides these, each measure that has layers, by its name; null if it is too often undefined at every layer. */
+  baselines: z.object({ nll: interval, length: interval, inQuestion: interval }).catchall(interval.nullable()),
   /** The probe's AUROC less that of `nll`, on the same resamples. */
   overNll: interval,
   predictions: z.array(
@@ -60,8 +54,9 @@ export const resultsSchema = z.object({
     revision: z.string().nullable(),
     parameters: z.int(),
     layers: z.int(),
-    digests: z.object({ weights: z.string(), config: z.string(), tokenizer: z.string(), template: z.string() }),
+    digests: digestsSchema,
   }),
+  rendering: renderingSchema,
   device: z.string(),
   /** `sha256` is of each of BFCL's files that was read. */
   data: z.object({ categories: z.array(z.enum(CATEGORIES)), items: z.int(), sha256: z.record(z.string(), z.string()) }),

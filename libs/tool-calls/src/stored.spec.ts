@@ -27,7 +27,7 @@ describe.each(evaluationsOf(loadProbeResults()))(
 );
 
 it.each([
-  ['{"format": 2}', 'Update hallumetry'],
+  ['{"format": 3}', 'Update hallumetry'],
   ['{"format": 1}', '"model" is missing'],
   ['{"format": 1', 'is not JSON'],
 ])('refuses %s', (text, message) => {

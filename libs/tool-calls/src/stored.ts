@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readStored } from '@hallumetry/formats';
+import { readStored, withFormat1Rendering } from '@hallumetry/formats';
 import { parse } from 'csv-parse/sync';
 import { sort } from 'd3-array';
 import { type ProbeResults, RESULTS_FORMAT, resultsSchema } from './results.js';
@@ -10,6 +10,7 @@ const resultsFormat = {
   kind: "a file of a probe's results",
   version: RESULTS_FORMAT,
   schema: resultsSchema,
+  migrations: { 1: withFormat1Rendering },
   remedy: 'Restore it, or make it again with hallumetry probe --out.',
 };
 

@@ -1,3 +1,4 @@
+import { MEASURE_NAMES, type MeasureName, measures } from '@hallumetry/measures';
 import { mean } from 'd3-array';
 import { SOURCES } from './attempts.js';
 import type { Selection } from './evaluate.js';
@@ -23,8 +24,13 @@ export function titleOf({ source, subset }: Selection): string {
 
 /** The probe and its baselines, by the names under which they are shown. */
 export function contenders({ auroc, baselines }: Evaluation): [string, Interval | null][] {
-  const { nll, length, hs, me, as, inQuestion } = baselines;
-  return Object.entries({ probe: auroc, nll, length, HS: hs, ME: me, AS: as, 'in the question': inQuestion });
+  const geometry = layeredIn(baselines).map((name) => [measures[name].title, baselines[name]]);
+  const { nll, length, inQuestion } = baselines;
+  return Object.entries({ probe: auroc, nll, length, ...Object.fromEntries(geometry), 'in the question': inQuestion });
+}
+
+function layeredIn(baselines: Evaluation['baselines']): MeasureName[] {
+  return MEASURE_NAMES.filter((name) => measures[name].per === 'layer' && name in baselines);
 }
 
 /** The main table. From `auroc` on, all but `layer` are AUROCs or differences between them. */
@@ -35,9 +41,7 @@ export function probeTable(evaluations: readonly ModelEvaluation[]): Record<stri
       ...{ auroc: auroc.value, low: auroc.low, high: auroc.high, layer },
       nll: baselines.nll.value,
       length: baselines.length.value,
-      hs: baselines.hs?.value,
-      me: baselines.me.value,
-      as: baselines.as.value,
+      ...Object.fromEntries(layeredIn(baselines).map((name) => [name, baselines[name]?.value])),
       in_question: baselines.inQuestion.value,
       shuffled: mean(shuffled),
       ...{ over_nll: overNll.value, over_nll_low: overNll.low, over_nll_high: overNll.high },

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
+import { type CalibrateOptions, fitDetector } from '@hallumetry/detector';
+import { UsageError } from '@hallumetry/formats';
+import { checkWritable, replaceFile } from '@hallumetry/tables';
 import type { Command } from 'commander';
 import { tell } from '../terminal/messages.js';
-import type { CalibrateOptions } from '../types.js';
-import { UsageError } from '../usage-error.js';
-import { checkWritable, replaceFile } from '../writing/atomic.js';
 import { addReadFlags, examples } from './flags.js';
 
 interface Flags extends CalibrateOptions {
@@ -25,7 +25,7 @@ export function addCalibrate(program: Command): void {
       '--group <field>',
       "keep rows with one value of it, such as a question's answers, on one side of every split",
     )
-    .option('--fpr <share>', 'the share of sound rows that may be flagged (default: 0.05)', Number)
+    .option('--fpr <rate>', 'the fraction of correct rows that may be flagged (default: 0.05)', Number)
     .option('--out <file>', 'write the detector, as .json')
     .option('--chart <file>', "write the chart, as .svg or .png (default: the detector's name with .svg)");
   addReadFlags(command)
@@ -51,12 +51,13 @@ async function calibrate(
   const outputs = [out, chart].filter((name) => name !== undefined);
   for (const output of outputs) await checkWritable(output, [file]);
 
-  const fit = await (await import('../detector/fit.js')).fitDetector(file, options);
-  console.log((await import('../detector/report.js')).report(fit.calibration));
+  const fit = await fitDetector(file, options);
+  console.log((await import('../terminal/calibration.js')).report(fit.calibration));
   for (const warning of fit.calibration.evaluation.warnings) tell(`Warning: ${warning}`);
   if (out) await replaceFile(out, (scratch) => writeFile(scratch, `${JSON.stringify(fit.calibration, null, 2)}\n`));
   if (chart) {
-    const { svg, png } = await (await import('../detector/chart.js')).drawChart(fit);
+    const { detectorChart, render } = await import('@hallumetry/charts');
+    const { svg, png } = await render(detectorChart(fit));
     await replaceFile(chart, (scratch) => writeFile(scratch, /\.png$/i.test(chart) ? png : svg));
   }
   tell(out ? `Wrote ${outputs.join(' and ')}.` : 'Pass --out detector.json to keep this detector.');

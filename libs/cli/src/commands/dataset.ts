@@ -1,8 +1,7 @@
+import { count, UsageError } from '@hallumetry/formats';
+import { writeFile, writeJsonLines } from '@hallumetry/tables';
 import type { Command } from 'commander';
-import { count, tell } from '../terminal/messages.js';
-import { UsageError } from '../usage-error.js';
-import { writeJsonLines } from '../writing/json-lines.js';
-import { writeFile } from '../writing/write-file.js';
+import { tell } from '../terminal/messages.js';
 import { examples } from './flags.js';
 
 export function addDataset(program: Command): void {

@@ -1,9 +1,8 @@
+import { explain as explainPair, type ExplainOptions } from '@hallumetry/api';
 import type { Command } from 'commander';
-import { explainPair } from '../explain-pair.js';
 import { tell } from '../terminal/messages.js';
 import { progressDisplay } from '../terminal/progress.js';
-import type { ExplainOptions } from '../types.js';
-import { addModelFlags, addPerturbationFlags, examples } from './flags.js';
+import { addPerturbationFlags, addScoringFlags, asOptions, examples, statisticsFlag } from './flags.js';
 
 export function addExplain(program: Command, signal: AbortSignal): void {
   const command = program
@@ -13,8 +12,9 @@ export function addExplain(program: Command, signal: AbortSignal): void {
     .requiredOption('--response <text>', "the assistant's turn")
     .option('--json', 'print every layer, as JSON')
     .option('--answer <text>', 'the answer that the response gives (default: its last number)')
-    .option('--perturbations <texts...>', 'other answers, or whole other responses');
-  addModelFlags(addPerturbationFlags(command))
+    .option('--perturbations <texts...>', 'other answers, or whole other responses')
+    .addOption(statisticsFlag('to show besides the default ones'));
+  addScoringFlags(addPerturbationFlags(command))
     .addHelpText(
       'after',
       examples(
@@ -23,7 +23,7 @@ export function addExplain(program: Command, signal: AbortSignal): void {
         '  --answer Lyon --perturbations Paris Nice Lille --layers 12',
       ),
     )
-    .action((flags) => explain({ ...flags, signal }));
+    .action((flags) => explain(asOptions(flags, signal)));
 }
 
 async function explain({ json, ...options }: ExplainOptions & { json?: boolean }): Promise<void> {

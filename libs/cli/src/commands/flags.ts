@@ -1,25 +1,48 @@
-import { DEFAULT_MODEL, DEVICES, SPANS, STATISTICS } from '@hallumetry/scoring';
-import { type Command, Option } from 'commander';
-import { parseLayers } from '../layers.js';
-import { FORMATS } from '../reading/read-entries.js';
-import type { Statistic } from '../types.js';
-import { UsageError } from '../usage-error.js';
+import type { ModelOptions } from '@hallumetry/api/parts';
+import { parseLayers, parseTemplateVariable } from '@hallumetry/formats';
+import { MEASURE_NAMES, SPANS } from '@hallumetry/measures';
+import { DEFAULT_MODEL, DEVICES } from '@hallumetry/scoring';
+import { FORMATS } from '@hallumetry/tables';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
-export function addModelFlags(command: Command): Command {
+export function addModelFlags(command: Command, defaultModel = DEFAULT_MODEL): Command {
   return command
     .optionsGroup('Model:')
-    .option('--model <id|folder>', `a Hugging Face id or a folder (default: ${DEFAULT_MODEL})`)
+    .option('--model <id|folder>', `a Hugging Face id or a folder (default: ${defaultModel})`)
     .addOption(
       new Option('--device <name>', 'where the model runs; auto takes a GPU if there is one').choices([
         'auto',
         ...DEVICES,
       ]),
     )
-    .addOption(
-      new Option('--span <tokens>', 'the tokens that HS, ME and AS are taken over; all by default').choices(SPANS),
+    .option(
+      '--template-variable <NAME=VALUE>',
+      'for the chat template; repeatable (default: enable_thinking=false)',
+      parseTemplateVariable,
     )
-    .option('--layers <list>', 'decoder blocks from 0, as in 4,10-12 (default: all)', parseLayers)
-    .option('--no-cache', 'neither reuse nor keep finished work');
+    .option('--no-template', 'join prompt and response as plain text');
+}
+
+export const layersFlag = (meaning = 'decoder blocks from 0'): Option =>
+  new Option('--layers <list>', `${meaning}, as in 4,10-12 (default: all)`).argParser(parseLayers);
+
+export const noCacheFlag = (): Option => new Option('--no-cache', 'neither reuse nor keep finished work');
+
+export function addScoringFlags(command: Command): Command {
+  return addModelFlags(command)
+    .addOption(
+      new Option('--span <tokens>', 'the tokens that a statistic with layers is taken over; all by default').choices(
+        SPANS,
+      ),
+    )
+    .addOption(layersFlag())
+    .addOption(noCacheFlag());
+}
+
+/** A command's flags as the API's options, which name the repeated flag in the plural. */
+export function asOptions<Flags extends ModelOptions>(flags: Flags, signal: AbortSignal): Flags {
+  const { templateVariable } = flags as { templateVariable?: ModelOptions['templateVariables'] };
+  return { ...flags, templateVariables: templateVariable, signal };
 }
 
 export function addPerturbationFlags(command: Command): Command {
@@ -37,13 +60,24 @@ export function addReadFlags(command: Command): Command {
     .option('--encoding <name>', 'the encoding of a text file (default: utf-8)');
 }
 
-export function parseStatistics(text: string): Statistic[] {
-  const names = text.split(',').map((name) => name.trim().toLowerCase());
-  const unknown = names.find((name) => !STATISTICS.includes(name as Statistic));
-  if (unknown !== undefined)
-    throw new UsageError(`"${unknown}" is not a statistic. Choose among ${STATISTICS.join(', ')}.`);
-  return STATISTICS.filter((name) => names.includes(name));
+export function addFieldFlags(command: Command): Command {
+  return addReadFlags(command)
+    .option('--prompt-field <name>', 'text or chat turns (default: prompt, else messages)')
+    .option('--response-field <name>', "(default: response, else the assistant's last turn)")
+    .option('--context-field <name>', 'text to put before the prompt');
 }
+
+/** A flag that takes some of these choices, separated by commas, and gives them in the choices' order. */
+export function listFlag(flags: string, choices: readonly string[], note = ''): Option {
+  return new Option(flags, `some of ${choices.join(',')} ${note}`.trim()).argParser((text) => {
+    const names = text.split(',').map((name) => name.trim().toLowerCase());
+    if (!names.every((name) => choices.includes(name)))
+      throw new InvalidArgumentError(`Choose among ${choices.join(', ')}.`);
+    return choices.filter((choice) => names.includes(choice));
+  });
+}
+
+export const statisticsFlag = (note: string): Option => listFlag('--statistics <list>', MEASURE_NAMES, note);
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;

@@ -1,14 +1,14 @@
-import { existsSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+import { score as scoreRows, type ScoredRow, type ScoreOptions } from '@hallumetry/api';
+import { spreadLayers } from '@hallumetry/api/parts';
+import { count } from '@hallumetry/formats';
+import { DEFAULT_MEASURES } from '@hallumetry/measures';
+import { displayName, writeFile, writeJsonLines } from '@hallumetry/tables';
 import type { Command } from 'commander';
-import { displayName } from '../reading/text.js';
-import { scoreRows } from '../score-rows.js';
-import { count, tell } from '../terminal/messages.js';
+import { tell } from '../terminal/messages.js';
 import { progressDisplay } from '../terminal/progress.js';
-import type { ScoredRow, ScoreOptions } from '../types.js';
-import { writeJsonLines } from '../writing/json-lines.js';
-import { writeFile } from '../writing/write-file.js';
-import { addModelFlags, addPerturbationFlags, addReadFlags, examples, parseStatistics } from './flags.js';
+import { addFieldFlags, addPerturbationFlags, addScoringFlags, asOptions, examples, statisticsFlag } from './flags.js';
+import { emptyTally, tallied } from './tally.js';
 
 interface Flags extends ScoreOptions {
   detector?: string;
@@ -21,15 +21,12 @@ export function addScore(program: Command, signal: AbortSignal): void {
     .description('score each prompt and response in a file')
     .argument('<file>', 'CSV, TSV, JSON Lines, JSON or Parquet; - for standard input')
     .option('--out <file>', 'write .jsonl, .csv, .tsv or .parquet, not standard output')
-    .option('--statistics <list>', 'some of hs,me,as,nll (default: all)', parseStatistics)
+    .addOption(statisticsFlag(`(default: ${DEFAULT_MEASURES})`))
     .option('--detector <file>', 'add risk and flag, by a detector from calibrate')
     .option('--normalize', 'add z-scores among responses with other answers');
   addPerturbationFlags(command);
-  addModelFlags(command);
-  addReadFlags(command)
-    .option('--prompt-field <name>', 'text or chat turns (default: prompt, else messages)')
-    .option('--response-field <name>', "(default: response, else the assistant's last turn)")
-    .option('--context-field <name>', 'text to put before the prompt')
+  addScoringFlags(command);
+  addFieldFlags(command)
     .option('--answer-field <name>', 'the answer to perturb (default: answer, else the last number)')
     .addHelpText(
       'after',
@@ -40,41 +37,34 @@ export function addScore(program: Command, signal: AbortSignal): void {
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     )
-    .action((file: string, flags: Flags) => score(file, { ...flags, signal }));
+    .action((file: string, flags: Flags) => score(file, asOptions(flags, signal)));
 }
 
 async function score(file: string, { out, ...options }: Flags): Promise<void> {
   const progress = progressDisplay();
   const isTable = !out && process.stdout.isTTY;
-  const tally = { rows: 0, failed: 0, warned: 0, flagged: 0 };
-  let firstError: string | undefined;
+  const tally = emptyTally();
 
   async function* rows(): AsyncGenerator<ScoredRow> {
-    for await (const row of scoreRows(file, { ...options, onProgress: progress.update })) {
-      if (tally.rows++ === 0) collectGarbageEarly();
-      if (row.error) tally.failed++;
-      if (row.warning) tally.warned++;
-      if (options.detector && row.flag) tally.flagged++;
-      firstError ??= row.error;
+    for await (const row of tallied(scoreRows(file, { ...options, onProgress: progress.update }), tally, {
+      file,
+      out,
+    })) {
+      if (tally.rows === 1) collectGarbageEarly();
       if (isTable) progress.end();
       yield row;
-    }
-    if (out && tally.failed === tally.rows && existsSync(out)) {
-      throw new Error(
-        `No row was scored, so ${out} is left as it was. ${firstError ?? `${displayName(file)} has no rows.`}`,
-      );
     }
   }
 
   try {
-    if (out) await writeFile(rows(), out, file);
+    if (out) await writeFile(rows(), out, { input: file, flatten: spreadLayers });
     else if (isTable) await (await import('../terminal/score-table.js')).printScoreTable(rows(), options);
     else await writeJsonLines(rows(), process.stdout);
   } finally {
     progress.end();
   }
 
-  const { failed, warned, flagged } = tally;
+  const { failed, warned, flagged, firstError } = tally;
   const parts = [
     tally.rows > 0 ? `Scored ${count(tally.rows - failed, 'row')}` : `${displayName(file)} has no rows`,
     options.detector && `${flagged} flagged`,

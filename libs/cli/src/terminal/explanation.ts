@@ -1,48 +1,45 @@
-import { max } from 'd3-array';
-import { formatLayers } from '../layers.js';
-import type { Explanation, Scores } from '../types.js';
+import type { Explanation } from '@hallumetry/api';
+import { formatLayers } from '@hallumetry/formats';
+import { MEASURE_NAMES, type MeasureName, measures, type Value } from '@hallumetry/measures';
+import { max, sort } from 'd3-array';
 import { aligned, decimal, fit, layerMean } from './text.js';
 
 const RESPONSE_WIDTH = 38;
 const BAR_WIDTH = 20;
 
+const isLayered = (name: MeasureName): boolean => measures[name].per === 'layer';
+const namesIn = (scores: object): MeasureName[] => MEASURE_NAMES.filter((name) => name in scores);
+const cell = (name: MeasureName, value?: Value): string => decimal(layerMean(value), isLayered(name) ? 4 : 2);
+
 /** The answer among its neighbours, and each token's share of its scores. */
 export function describe(explanation: Explanation, response: string): string {
-  const { layers } = explanation;
-  const note =
-    layers.length > 1 ? `hs, me and as are means over layers ${formatLayers(layers)}.` : `Layer ${layers[0]}.`;
+  const { layers, scores } = explanation;
+  const layered = new Intl.ListFormat('en-GB').format(namesIn(scores).filter(isLayered));
+  const note = layers.length > 1 ? `${layered} are means over layers ${formatLayers(layers)}.` : `Layer ${layers[0]}.`;
   return [neighbourTable(explanation, response), tokenTable(explanation), note].join('\n\n');
 }
 
 function neighbourTable({ scores, neighbours }: Explanation, response: string): string {
-  const cells = (values: Scores['hs' | 'nll'][], digits: number[]): string[] =>
-    values.map((value, at) => decimal(layerMean(value), digits[at]));
-  const rows = [{ ...scores, response }, ...neighbours]
-    .sort((a, b) => a.nll! - b.nll!)
-    .map((each) => [
-      `${each.response === response ? '>' : ' '} ${fit(each.response, RESPONSE_WIDTH).trimEnd()}`,
-      ...cells([each.nll, each.hs, each.me, each.as], [2, 4, 4, 4]),
-    ]);
-  const normalized = cells(
-    [scores.nll_norm ?? undefined, scores.hs_norm, scores.me_norm, scores.as_norm],
-    [2, 2, 2, 2],
-  );
+  const names = sort(namesIn(scores), (name) => Number(isLayered(name)));
+  const rows = sort([{ ...scores, response }, ...neighbours], ({ nll }) => nll).map((each) => [
+    `${each.response === response ? '>' : ' '} ${fit(each.response, RESPONSE_WIDTH).trimEnd()}`,
+    ...names.map((name) => cell(name, each[name])),
+  ]);
   return aligned([
-    ['Responses, likeliest first', 'nll', 'hs', 'me', 'as'],
+    ['Responses, likeliest first', ...names],
     ...rows,
-    ['z-score of > among the others', ...normalized],
+    ['z-score of > among the others', ...names.map((name) => decimal(layerMean(scores[`${name}_norm`]), 2))],
   ]);
 }
 
 function tokenTable({ tokens }: Explanation): string {
-  const shown = tokens.filter(({ inResponse, as, hs }) => inResponse || as.some(Boolean) || hs.some(Boolean));
+  const names = namesIn(tokens[0]);
+  const shown = tokens.filter((token) => token.inResponse || names.some((name) => [token[name]].flat().some(Boolean)));
   const highest = max(tokens, ({ nll }) => nll) || 1;
-  const rows = shown.map(({ text, inResponse, hs, as, nll }) => [
-    JSON.stringify(text),
-    decimal(layerMean(hs), 4),
-    decimal(layerMean(as), 4),
-    inResponse ? nll.toFixed(2) : '',
-    '█'.repeat(Math.round((BAR_WIDTH * nll) / highest)).padEnd(BAR_WIDTH),
+  const rows = shown.map((token) => [
+    JSON.stringify(token.text),
+    ...names.map((name) => (token.inResponse || isLayered(name) ? cell(name, token[name]) : '')),
+    '█'.repeat(Math.round((BAR_WIDTH * token.nll) / highest)).padEnd(BAR_WIDTH),
   ]);
-  return aligned([["Each token's share", 'hs', 'as', 'nll', ''], ...rows]);
+  return aligned([["Each token's share", ...names, ''], ...rows]);
 }

@@ -2,7 +2,3 @@
 export function tell(message: string): void {
   process.stderr.write(`${message.replace(/[^\P{Cc}\n]/gu, '\ufffd')}\n`);
 }
-
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-}

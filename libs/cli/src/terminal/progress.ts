@@ -1,5 +1,7 @@
+import type { Progress } from '@hallumetry/api';
+import { formatBytes } from '@hallumetry/formats';
 import { progressLine } from '@hallumetry/scoring';
-import type { Progress } from '../types.js';
+import type { Reporter } from '@hallumetry/tool-calls/probe';
 import { tell } from './messages.js';
 
 export interface ProgressDisplay {
@@ -18,8 +20,18 @@ export function progressDisplay(): ProgressDisplay {
   const update = (progress: Progress): void => {
     if (current?.stage !== progress.stage) end();
     if (progress.stage === 'ready') return tell(`Running ${progress.model} on ${progress.device}.`);
+    if (progress.stage === 'size') return tell(`The tensors will take ${formatBytes(progress.bytes)}.`);
     current ??= { stage: progress.stage, line: progressLine(progress.stage === 'score' ? 'Scoring' : 'Downloading') };
     current.line.update(progress);
   };
   return { update, end };
+}
+
+/** The same display, with a line for each stage of a probe's work. */
+export function probeReporter(signal?: AbortSignal): Reporter & ProgressDisplay {
+  const stage: Reporter['stage'] = (label, work) => {
+    const line = progressLine(label);
+    return work(line.update).finally(line.end);
+  };
+  return { ...progressDisplay(), signal, tell, stage };
 }

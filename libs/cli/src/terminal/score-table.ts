@@ -1,5 +1,6 @@
-import { pairOf } from '../rows/pair.js';
-import type { FieldOptions, ScoredRow } from '../types.js';
+import type { ScoredRow } from '@hallumetry/api';
+import { type FieldOptions, pairOf } from '@hallumetry/api/parts';
+import { isNormalized } from '@hallumetry/measures';
 import { decimal, fit, layerMean, printable } from './text.js';
 
 const NUMBER_WIDTH = 7;
@@ -50,5 +51,8 @@ function responseOf(row: ScoredRow, fields: FieldOptions): string {
 function cellOf(name: string, value: unknown): string {
   if (name === 'tokens') return String(value);
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  return decimal(layerMean(value as number | number[]), name === 'nll' || name.endsWith('_norm') ? 2 : 3);
+  return decimal(
+    layerMean(value as number | number[]),
+    name === 'risk' || (Array.isArray(value) && !isNormalized(name)) ? 3 : 2,
+  );
 }

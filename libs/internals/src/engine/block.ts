@@ -14,8 +14,11 @@ export function beforeAttention(model: Architecture): Graph {
   });
 }
 
-/** A pack's queries over the keys that its mask lets each see -> attended, and the mean over heads of ln A[j,j]. */
-export function attention({ heads, keyValueHeads, headWidth }: Architecture): Graph {
+/**
+ * A pack's queries over the keys that its mask lets each see -> attended, and the mean over heads of ln A[j,j].
+ * With `maps`, also the weights [heads, nodes, keys].
+ */
+export function attention({ heads, keyValueHeads, headWidth }: Architecture, maps = false): Graph {
   return buildGraph((g) => {
     const grouped = (x: Value, group: number, axes: number[]): Value =>
       g.transpose(g.reshape(x, [-1, keyValueHeads, group, headWidth]), axes);
@@ -31,7 +34,7 @@ export function attention({ heads, keyValueHeads, headWidth }: Architecture): Gr
     const rowMax = (x: Value): Value => g.reshape(g.op('ReduceMax', [x], { axes: [3] }), [heads, -1]);
     const ownScore = g.op('Gather', [g.reshape(scores, [heads, -1]), g.input('diagonal', 'int32')], { axis: 1 });
     const logDiagonal = g.add(g.op('Sub', [ownScore, rowMax(scores)]), g.op('Log', [rowMax(weights)]));
-    return { attended, logDiagonal: g.op('ReduceMean', [logDiagonal], { axes: [0] }) };
+    return { attended, logDiagonal: g.op('ReduceMean', [logDiagonal], { axes: [0] }), ...(maps && { weights }) };
   });
 }
 

@@ -1,6 +1,6 @@
 // An entry of its own, so that workers start without the code that opens checkpoints.
 export type { Sequence } from '../types.js';
-export { createEngine, type Engine, type Past } from './engine.js';
+export { createEngine, type Engine, type LayerState, type Past } from './engine.js';
 export { DEVICES, type Device, type Placement } from './session.js';
 export {
   buildTree,

@@ -42,6 +42,25 @@ export function packMask(
   return { mask: { data: mask, shape: [nodes, keys] }, diagonal: { data: diagonal, shape: [nodes] } };
 }
 
+/** One node's rows of a pack's weights [heads, nodes, keys], as [heads, its ancestors and itself by depth]. */
+export function attentionOf(
+  node: number,
+  { parent, depth }: Nodes,
+  { start, end }: Range,
+  weights: Float32Array,
+): Float32Array {
+  const [nodes, keys, length] = [end - start, depth[start] + end - start, depth[node] + 1];
+  const heads = weights.length / (nodes * keys);
+  const rows = new Float32Array(heads * length);
+  for (let seen = node; seen >= 0; seen = parent[seen]) {
+    const key = seen >= start ? depth[start] + seen - start : depth[seen];
+    for (let head = 0; head < heads; head++) {
+      rows[head * length + depth[seen]] = weights[(head * nodes + node - start) * keys + key];
+    }
+  }
+  return rows;
+}
+
 /** Turns a pack's keys (or values) into the start of the next pack's, by moving that one's ancestors to their depths. */
 export function keepAncestors(
   { parent, depth }: Nodes,

@@ -1,5 +1,5 @@
 import type { Architecture, Layer } from '../architecture.js';
-import { evenParts, keepAncestors, packMask, type Range } from './pack.js';
+import { attentionOf, evenParts, keepAncestors, packMask, type Range } from './pack.js';
 import { rowsOf, type Session } from './session.js';
 import type { Nodes } from './tree.js';
 
@@ -8,12 +8,18 @@ export interface KeyValue {
   value: Float32Array;
 }
 
+/** Where a layer's attention leaves its results. The keys of `attention` are the nodes whose weights are wanted. */
+export interface AttentionResults {
+  logDiagonal: Float32Array;
+  attention: Map<number, Float32Array>;
+}
+
 /** Attends for one tile, whose range counts from the first node that is run. Tiles must come in order. */
 type Attend = (
   projected: Record<string, Float32Array>,
   tile: Range,
   layer: Layer,
-  logDiagonal: Float32Array,
+  results: AttentionResults,
   past?: KeyValue[],
 ) => Promise<Float32Array>;
 
@@ -40,7 +46,7 @@ export function treeAttention(
     }
   }
 
-  return async ({ query, key, value }, tile, { attentionScale, window }, logDiagonal, past) => {
+  return async ({ query, key, value }, tile, { attentionScale, window }, { logDiagonal, attention }, past) => {
     const size = tile.end - tile.start;
     const rows = (all: Float32Array, start: number, end: number): Float32Array =>
       all.subarray(start * keyWidth, end * keyWidth);
@@ -64,6 +70,9 @@ export function treeAttention(
       });
       attended.set(result.attended, start * queryWidth);
       logDiagonal.set(result.logDiagonal, tile.start + start);
+      for (let node = pack.start; attention.size > 0 && node < pack.end; node++) {
+        if (attention.has(node)) attention.set(node, attentionOf(node, tree, pack, result.weights));
+      }
       keepAncestors(tree, pack, keys, keyWidth);
       keepAncestors(tree, pack, values, keyWidth);
     }

@@ -8,7 +8,8 @@ import {
 } from '@hallumetry/internals/engine';
 import { MAX_TOKENS } from '../encode.js';
 import type { Generation } from '../types.js';
-import { finite, type TaskContext } from './context.js';
+import { finite } from '../measuring/finite.js';
+import type { TaskContext } from './context.js';
 
 export interface ChunkToAnswer {
   sequences: Sequence[];
@@ -39,7 +40,7 @@ export async function generateChunk(
   async function nextTokens(nodes: Nodes, tips: number[], past: Past): Promise<number[]> {
     const first = past[0]?.length ?? 0;
     let last!: Float32Array;
-    for await (const { layer, hidden } of engine.forward(nodes, checkStop, past)) {
+    for await (const { layer, hidden } of engine.forward(nodes, checkStop, { past })) {
       last = hidden;
       // Reading the prompts is about half of the work.
       if (steps === 0) report((layer + 1) / model.layers.length / 2);

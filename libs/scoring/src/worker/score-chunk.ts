@@ -1,81 +1,81 @@
-import { buildTree, lengthThreshold, type Sequence } from '@hallumetry/internals/engine';
-import { attentionScore } from '@hallumetry/statistics';
-import { sum } from 'd3-array';
-import type { Scores, Span, Statistic } from '../types.js';
-import { finite, type TaskContext } from './context.js';
-import { spectralScores, type SpectralScores } from './spectral-scores.js';
-import { surprisals } from './surprisals.js';
+import type { Sequence } from '@hallumetry/internals/engine';
+import { type Internals, measures, type Span, type Value } from '@hallumetry/measures';
+import { layerReader, type LayerResults } from '../measuring/layer-reader.js';
+import { spansOf } from '../measuring/spans.js';
+import { undefinedWarning, type Undefined } from '../measuring/undefined-warning.js';
+import type { Scores } from '../types.js';
+import type { TaskContext } from './context.js';
+import { type Kept, keepLayer } from './kept.js';
+import { forwardPass, treeOf } from './pass.js';
 
 export interface ChunkToScore {
   sequences: Sequence[];
   spans: readonly Span[];
   /** Asks for the hidden state of the token that this many follow. */
   statesBeforeLast?: number;
+  /** Asks for all the internals too, for statistics that cannot cross to a worker. */
+  keep?: boolean;
 }
 
-/** Each sequence's scores over each span, from one forward pass. */
+/** Each sequence's scores over each span, from one forward pass. `kept` has the spans one after another. */
 export async function scoreChunk(
-  { sequences, spans, statesBeforeLast }: ChunkToScore,
+  { sequences, spans, statesBeforeLast, keep }: ChunkToScore,
   context: TaskContext,
-): Promise<Scores[][]> {
-  const { model, settings, engine, checkStop, report } = context;
-  const { layers } = settings;
-  const wants = (statistic: Statistic): boolean => settings.statistics.includes(statistic);
-  const tree = buildTree(
-    sequences.map(({ ids }) => ids),
-    lengthThreshold(model),
-  );
-  const nodes = spans.flatMap((span) =>
-    tree.paths.map((path, i) => path.subarray(span === 'all' ? 0 : sequences[i].responseStart)),
-  );
-  const scoreSpectra = wants('hs') || wants('me') ? spectralScores(nodes, context) : undefined;
-  const lastLayer = wants('nll') ? model.layers.length - 1 : Math.max(...layers);
+): Promise<{ scores: Scores[][]; kept?: Kept }> {
+  const { model, settings, checkStop } = context;
+  const { layers, statistics } = settings;
+  const reads = new Set(statistics.flatMap((name) => measures[name].reads));
+  const tree = treeOf(sequences, context);
+  const all = spans.flatMap((span) => spansOf(sequences, tree, span));
+  const read = layerReader(all, model, reads.has('eigenvalues'));
 
-  // Indexed by layer, then by sequence.
-  const spectral: SpectralScores[][] = [];
-  const attention: number[][] = [];
-  const states: Float32Array[][] = [];
-  let nll: number[] = [];
-  for await (const { layer, hidden, logDiagonal } of engine.forward(tree, checkStop)) {
-    if (layers.includes(layer) && scoreSpectra) spectral[layer] = scoreSpectra(hidden);
-    if (layers.includes(layer) && wants('as')) {
-      attention[layer] = nodes.map((span) => finite(attentionScore(atNodes(logDiagonal, span))));
+  const values = all.map(() => Object.fromEntries(statistics.map((name): [string, Value] => [name, []])));
+  const undefinedAt = all.map((): Undefined[] => []);
+  const states = sequences.map((): Float32Array[] => []);
+  const keptLayers: Kept['layers'] = new Map();
+
+  function onLayer(results: LayerResults): void {
+    const places = [...layers.keys()].filter((place) => layers[place] === results.layer);
+    all.forEach((span, i) => {
+      checkStop();
+      const internals = read(results, span);
+      for (const name of statistics.filter((name) => measures[name].per === 'layer')) {
+        const score = measures[name].compute(internals as Internals);
+        for (const place of places) (values[i][name] as Value[])[place] = score;
+        if (score !== null) continue;
+        undefinedAt[i].push({ name, layer: results.layer, reason: measures[name].whyUndefined?.(internals) });
+      }
+    });
+    for (const [i, path] of statesBeforeLast === undefined ? [] : tree.paths.entries()) {
+      for (const place of places) states[i][place] = results.stateOf(path.at(-1 - statesBeforeLast!)!).slice();
     }
-    if (layers.includes(layer) && statesBeforeLast !== undefined) {
-      const nodes = tree.paths.map((path) => path.at(-1 - statesBeforeLast)!);
-      states[layer] = nodes.map((node) => hidden.slice(node * model.width, (node + 1) * model.width));
-    }
-    if (layer === lastLayer) {
-      if (wants('nll')) nll = (await surprisals(sequences, tree, hidden, context)).map((each) => sum(each));
-      break;
-    }
-    report((layer + 1) / (lastLayer + 1));
+    if (keep) keptLayers.set(results.layer, keepLayer(results, all));
   }
 
-  return sequences.map((_, sequence) =>
-    spans.map((span, at) => {
+  const logProb = await forwardPass(
+    tree,
+    {
+      onLayer,
+      attention: keep || reads.has('attention') ? all : undefined,
+      logProb: keep || reads.has('logProb') ? spansOf(sequences, tree, 'response') : undefined,
+    },
+    context,
+  );
+
+  const scores = sequences.map((_, sequence) =>
+    spans.map((span, at): Scores => {
       const i = at * sequences.length + sequence;
-      const scores: Scores = { tokens: nodes[i].length };
-      if (wants('hs')) scores.hs = layers.map((layer) => spectral[layer][i].hs);
-      if (wants('me')) scores.me = layers.map((layer) => spectral[layer][i].me!);
-      if (wants('as')) scores.as = layers.map((layer) => attention[layer][i]);
-      if (wants('nll')) scores.nll = nll[sequence];
-      if (states.length > 0) scores.states = layers.map((layer) => states[layer][sequence]);
-      if (scores.hs?.includes(null)) scores.warning = whyUndefined(scores, span, context);
-      return scores;
+      for (const name of statistics.filter((name) => measures[name].per === 'pair')) {
+        values[i][name] = measures[name].compute({ logProb: logProb[sequence] } as Internals);
+        if (values[i][name] === null) undefinedAt[i].push({ name });
+      }
+      return {
+        tokens: all[i].nodes.length,
+        ...values[i],
+        ...(statesBeforeLast !== undefined && { states: states[sequence] }),
+        ...(undefinedAt[i].length > 0 && { warning: undefinedWarning(undefinedAt[i], layers, span) }),
+      };
     }),
   );
-}
-
-function atNodes(values: Float32Array, nodes: Int32Array): Float64Array {
-  return new Float64Array(nodes.length).map((_, i) => values[nodes[i]]);
-}
-
-function whyUndefined({ tokens, hs }: Scores, span: Span, { model, settings }: TaskContext): string {
-  const remedy = span === 'all' ? 'Pass --span response, or use ME or AS.' : 'Use ME or AS.';
-  if (tokens > model.width) {
-    return `HS is undefined: ${tokens} tokens are more than the model's ${model.width} channels. ${remedy}`;
-  }
-  const layers = settings.layers.filter((_, i) => hs![i] === null);
-  return `HS is undefined at layer ${layers.join(', ')}: the hidden states are linearly dependent. ${remedy}`;
+  return { scores, ...(keep && { kept: { spans: all, logProb, layers: keptLayers } }) };
 }

@@ -1,10 +1,11 @@
 import type { Architecture, Placement, Weights } from '@hallumetry/internals';
 import type { Settings } from '../settings.js';
 import { generateChunk } from './generate-chunk.js';
+import { internalsChunk } from './internals-chunk.js';
 import { scoreChunk } from './score-chunk.js';
 import { tokenShares } from './token-shares.js';
 
-export const tasks = { scoreChunk, generateChunk, tokenShares };
+export const tasks = { scoreChunk, generateChunk, internalsChunk, tokenShares };
 
 export type TaskName = keyof typeof tasks;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0];

@@ -1,31 +1,47 @@
-import { buildTree, type Sequence } from '@hallumetry/internals/engine';
-import { gramOf, hiddenScore } from '@hallumetry/statistics';
-import type { TokenShares } from '../types.js';
+import type { Sequence } from '@hallumetry/internals/engine';
+import { type Internals, measures } from '@hallumetry/measures';
+import { layerReader, type LayerResults } from '../measuring/layer-reader.js';
+import { spansOf } from '../measuring/spans.js';
+import type { TermsByMeasure } from '../types.js';
 import type { TaskContext } from './context.js';
-import { statesAt } from './spectral-scores.js';
-import { surprisals } from './surprisals.js';
+import { forwardPass, treeOf } from './pass.js';
 
-export async function tokenShares(
-  sequence: Sequence,
-  context: TaskContext,
-): Promise<Pick<TokenShares, 'hs' | 'as' | 'nll'>> {
-  const { model, settings, engine, checkStop } = context;
-  const tree = buildTree([sequence.ids], Infinity);
-  const first = settings.span === 'all' ? 0 : sequence.responseStart;
-  const span = tree.paths[0].subarray(first);
-  const padded = (values: number[]): number[] => [...Array(sequence.ids.length - values.length).fill(0), ...values];
-  const sharesOfMean = (values: Iterable<number>): number[] => padded([...values].map((value) => value / span.length));
+/** Each token's term in every measure of the settings that is a sum over tokens. */
+export async function tokenShares(sequence: Sequence, context: TaskContext): Promise<TermsByMeasure> {
+  const { model, settings } = context;
+  const names = settings.statistics.filter((name) => measures[name].terms);
+  const reads = new Set(names.flatMap((name) => measures[name].reads));
+  const tree = treeOf([sequence], context);
+  const spans = spansOf([sequence], tree, settings.span);
+  const read = layerReader(spans, model, true);
 
-  const hs: number[][] = [];
-  const as: number[][] = [];
-  let nll: number[] = [];
-  for await (const { layer, hidden, logDiagonal } of engine.forward(tree, checkStop)) {
-    if (settings.layers.includes(layer)) {
-      as[layer] = sharesOfMean(logDiagonal.subarray(first));
-      const gram = span.length <= model.width ? gramOf(statesAt(hidden, model.width, span)) : undefined;
-      if (gram && hiddenScore(gram.eigenvalues()) !== null) hs[layer] = sharesOfMean(gram.pivots().map(Math.log));
-    }
-    if (layer === model.layers.length - 1) nll = padded((await surprisals([sequence], tree, hidden, context))[0]);
+  function termsOf(name: (typeof names)[number], internals: Internals): number[] | null {
+    const terms = measures[name].compute(internals) === null ? null : measures[name].terms!(internals);
+    return terms && [...Array(sequence.ids.length - terms.length).fill(0), ...Array.from(terms)];
   }
-  return { hs: settings.layers.map((layer) => hs[layer] ?? null), as: settings.layers.map((layer) => as[layer]), nll };
+
+  const byLayer = new Map<string, number[] | null>();
+  function onLayer(results: LayerResults): void {
+    const internals = read(results, spans[0]) as Internals;
+    for (const name of names.filter((name) => measures[name].per === 'layer')) {
+      byLayer.set(`${name} ${results.layer}`, termsOf(name, internals));
+    }
+  }
+  const [logProb] = await forwardPass(
+    tree,
+    {
+      onLayer,
+      attention: reads.has('attention') ? spans : undefined,
+      logProb: reads.has('logProb') ? spansOf([sequence], tree, 'response') : undefined,
+    },
+    context,
+  );
+
+  const terms = names.map((name) => [
+    name,
+    measures[name].per === 'pair'
+      ? termsOf(name, { logProb } as Internals)
+      : settings.layers.map((layer) => byLayer.get(`${name} ${layer}`)),
+  ]);
+  return Object.fromEntries(terms);
 }

@@ -4,6 +4,8 @@ import { kernelsWith } from '../kernels.js';
 export interface Gram {
   /** Keeps the first `kept` vectors and puts these after them. */
   update(kept: number, vectors: ArrayLike<number>[]): void;
+  /** [vector][vector]. */
+  rows(): Float64Array[];
   /** Ascending. */
   eigenvalues(): Float64Array;
   /**
@@ -47,6 +49,10 @@ export function createGram(capacity: number, width: number): Gram {
       });
       kernels.gramRows(vectors.byteOffset, stride, gram.byteOffset, kept, size);
     },
+    rows: () =>
+      Array.from({ length: size }, (_, i) =>
+        new Float64Array(size).map((_, j) => gram[rowStart(Math.max(i, j)) + Math.min(i, j)]),
+      ),
     eigenvalues() {
       if (size === 0) return new Float64Array();
       copy.set(gram.subarray(0, rowStart(size)));

@@ -1,0 +1,59 @@
+import { DEFAULT_MEASURES, MEASURE_NAMES, measures } from '@hallumetry/measures';
+import type { TokenShares } from '@hallumetry/scoring';
+import { openModel } from './open-model.js';
+import { resolveOptions } from './options.js';
+import { rowScores } from './rows/row-scores.js';
+import { taskOf } from './rows/task.js';
+import type { ExplainOptions, Explanation } from './types.js';
+
+export async function explainPair({
+  prompt,
+  response,
+  answer,
+  perturbations,
+  ...options
+}: ExplainOptions): Promise<Explanation> {
+  const statistics = [...DEFAULT_MEASURES, ...(options.statistics ?? [])];
+  const job = resolveOptions({ ...options, statistics, normalize: true });
+  const entry = { row: { prompt, response, answer, perturbations }, place: 'the pair' };
+  const { pairs, warnings, error } = taskOf(entry, {}, job.normalization);
+  if (error) throw new Error(error);
+
+  const scorer = await openModel(job);
+  try {
+    const [own, ...others] = await scorer.score(pairs, {
+      signal: job.signal,
+      onProgress: (progress) => job.report({ stage: 'score', ...progress }),
+    });
+    if ('error' in own) throw new Error(own.error);
+    const scores = rowScores(own, others, true, warnings);
+    const shares = await scorer.tokenShares(pairs[0]);
+    return {
+      layers: [...scorer.layers],
+      scores,
+      neighbours: others.flatMap((other, at) =>
+        'error' in other ? [] : { response: pairs[at + 1].response, ...rowScores(other, [], false, []) },
+      ),
+      tokens: shares.pieces.map((text, at) => ({
+        text,
+        inResponse: at >= shares.responseStart,
+        ...termsAt(shares, at),
+      })),
+      ...(warnings.length > 0 && { warning: warnings.join(' ') }),
+    };
+  } finally {
+    await scorer.close();
+  }
+}
+
+type Terms = Omit<Explanation['tokens'][number], 'text' | 'inResponse'>;
+
+/** One token's term in each score that is a sum over tokens. */
+function termsAt(shares: TokenShares, token: number): Terms {
+  const term = (terms: number[] | null): number | null => terms?.[token] ?? null;
+  const entries = MEASURE_NAMES.filter((name) => name in shares).map((name) => [
+    name,
+    measures[name].per === 'layer' ? (shares[name] as (number[] | null)[]).map(term) : term(shares[name] as number[]),
+  ]);
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,62 @@
+import { fitDetector } from '@hallumetry/detector';
+import type { CalibrateOptions, Calibration } from '@hallumetry/detector/types';
+import type { Source } from '@hallumetry/tables/types';
+import { explainPair } from './explain-pair.js';
+import { internalsRows, tensorRequest } from './internals-rows.js';
+import { resolveOptions } from './options.js';
+import { scoreRows } from './score-rows.js';
+import type { ExplainOptions, Explanation, InternalsOptions, InternalsRow, ScoredRow, ScoreOptions } from './types.js';
+
+export type { CalibrateOptions, Calibration, Detector } from '@hallumetry/detector/types';
+export type {
+  ExplainOptions,
+  Explanation,
+  InternalsOptions,
+  InternalsRow,
+  Progress,
+  ScoredRow,
+  ScoreOptions,
+} from './types.js';
+
+/**
+ * Scores each prompt and response: one row out for each row in, in order. A row that cannot be scored has an `error`.
+ * The model is released when the loop ends, however it ends.
+ *
+ * @example
+ * for await (const row of score('answers.csv', { normalize: true })) console.log(row.nll_norm);
+ */
+export async function* score(source: Source, options: ScoreOptions = {}): AsyncGenerator<ScoredRow> {
+  yield* scoreRows(source, resolveOptions(options));
+}
+
+/**
+ * Chooses a score, layer, direction and threshold from labelled rows that `score` gave, and tests that choice on
+ * held-out rows. Read `evaluation.warnings` before trusting the result.
+ *
+ * @example
+ * const detector = await calibrate(score('labelled.csv'), { label: 'wrong', group: 'prompt' });
+ * for await (const row of score('new.csv', { detector })) console.log(row.flag);
+ */
+export async function calibrate(scores: Source, options: CalibrateOptions): Promise<Calibration> {
+  return (await fitDetector(scores, options)).calibration;
+}
+
+/**
+ * One pair up close: its scores, its neighbours' and each token's share.
+ *
+ * @example
+ * const { tokens } = await explain({ prompt: 'What is 7 x 8?', response: '7 x 8 is 54.' });
+ */
+export function explain(options: ExplainOptions): Promise<Explanation> {
+  return explainPair(options);
+}
+
+/**
+ * Each row's hidden states, attention maps and log-probabilities, in order. Only a few rows' are in memory at a time.
+ *
+ * @example
+ * for await (const { hidden } of internals('answers.csv', { layers: [12], tensors: ['hidden'] })) console.log(hidden?.shape);
+ */
+export async function* internals(source: Source, options: InternalsOptions = {}): AsyncGenerator<InternalsRow> {
+  yield* internalsRows(source, resolveOptions(options), tensorRequest(options));
+}

@@ -1,0 +1,70 @@
+import { formatLayers, SCORED_WITH_FORMAT, type ScoredWith, UsageError } from '@hallumetry/formats';
+import { type Scorer, type TensorRequest, TENSORS, TOKEN_CHOICES } from '@hallumetry/scoring';
+import { isRegularFile, type Source } from '@hallumetry/tables';
+import { openModel, setupOf } from './open-model.js';
+import type { Job } from './options.js';
+import { ownFields } from './rows/own-fields.js';
+import { countRows, readTasks } from './rows/read-tasks.js';
+import { overallProgress, windows } from './rows/windows.js';
+import type { InternalsOptions, InternalsRow } from './types.js';
+
+export function tensorRequest({ tensors = TENSORS, tokens = 'all' }: InternalsOptions): TensorRequest {
+  if (tensors.length === 0 || !tensors.every((name) => TENSORS.includes(name))) {
+    throw new UsageError(`"${tensors}" is not a list of tensors. Choose among ${TENSORS.join(', ')}.`);
+  }
+  if (!TOKEN_CHOICES.includes(tokens)) {
+    throw new UsageError(`"${tokens}" is no choice of tokens. Choose one of ${TOKEN_CHOICES.join(', ')}.`);
+  }
+  return { tensors: TENSORS.filter((name) => tensors.includes(name)), tokens };
+}
+
+/** One row with its tensors for each row of the source, in order. */
+export async function* internalsRows(source: Source, job: Job, request: TensorRequest): AsyncGenerator<InternalsRow> {
+  const { signal } = job;
+  // `file` is what the command adds in place of the tensors.
+  const fields = ['ids', 'response_start', 'file', ...request.tensors];
+  const nextWindow = overallProgress(await countRows(source, job), job.report);
+  const scorer = await openModel({ ...job, scorer: { ...job.scorer, cache: false } });
+  try {
+    if (Array.isArray(source) || (await isRegularFile(source))) {
+      job.report({ stage: 'size', bytes: await totalBytes(source, job, scorer, request) });
+    }
+    const { model, revision, digests, rendering } = await setupOf(scorer, job);
+    const failed: ScoredWith = { format: SCORED_WITH_FORMAT, fields };
+    const scoredWith = { ...failed, model, revision, digests, rendering, layers: formatLayers(scorer.layers) };
+
+    for await (const tasks of windows(readTasks(source, job), signal)) {
+      const pairs = tasks.flatMap((task) => task.pairs);
+      const results = scorer.internals(pairs, { ...request, signal, onProgress: nextWindow(tasks.length) });
+      for (const task of tasks) {
+        const row = ownFields(task.row, fields, []);
+        const result = task.error ? { error: task.error } : (await results.next()).value;
+        if ('error' in result) {
+          yield { ...row, error: task.error ?? `${task.place}: ${result.error}`, scored_with: failed };
+          continue;
+        }
+        const { ids, responseStart, warning, ...tensors } = result;
+        const warnings = [...task.warnings, ...(warning ? [warning] : [])];
+        yield {
+          ...row,
+          ids: [...ids],
+          response_start: responseStart,
+          ...tensors,
+          ...(warnings.length > 0 && { warning: warnings.join(' ') }),
+          scored_with: scoredWith,
+        };
+      }
+    }
+  } finally {
+    await scorer.close();
+  }
+}
+
+async function totalBytes(source: Source, job: Job, scorer: Scorer, request: TensorRequest): Promise<number> {
+  let bytes = 0;
+  for await (const { pairs } of readTasks(source, job)) {
+    job.signal?.throwIfAborted();
+    for (const pair of pairs) bytes += scorer.tensorBytes(pair, request);
+  }
+  return bytes;
+}

@@ -1,0 +1,36 @@
+import { checkModel, type Digests, type Setup, UsageError } from '@hallumetry/formats';
+import { openScorer, type Scorer } from '@hallumetry/scoring';
+import type { Job } from './options.js';
+
+/** Hex digits kept of each digest: 64 bits tell models apart, and every row carries them. */
+const DIGEST_LENGTH = 16;
+
+export async function openModel({ scorer: options, detector, report }: Job): Promise<Scorer> {
+  const scorer = await openScorer({
+    ...options,
+    onDownload: (download) => report({ stage: 'download', ...download }),
+  }).catch((error: Error) => {
+    // A model that lacks the detector's layer fails to open before its digests can be compared.
+    if (!detector || !error.message.includes(`no layer ${detector.layer}.`)) throw error;
+    throw new UsageError(
+      `The detector was made for ${detector.setup.model}, and the model given lacks its layer ${detector.layer}. Pass that model with --model, or calibrate again.`,
+    );
+  });
+  report({ stage: 'ready', model: scorer.model.id, device: scorer.device });
+  return scorer;
+}
+
+/** How a job scores, once its model is open. Throws if that is not its detector's model. */
+export async function setupOf({ model, span, rendering }: Scorer, { normalization, detector }: Job): Promise<Setup> {
+  const whole = await model.digests();
+  const part = (name: keyof Digests): string => whole[name].slice(0, DIGEST_LENGTH);
+  const digests = {
+    weights: part('weights'),
+    config: part('config'),
+    tokenizer: part('tokenizer'),
+    template: part('template'),
+  };
+  const setup = { model: model.id, revision: model.revision, digests, span, rendering, normalization };
+  if (detector) checkModel({ kind: 'detector', setup: detector.setup }, setup);
+  return setup;
+}

@@ -1,0 +1,37 @@
+import { UsageError } from '@hallumetry/formats';
+import { type Columns, displayName, fieldKey, isRegularFile, readEntries, type Source } from '@hallumetry/tables';
+import type { Job } from '../options.js';
+import type { FieldOptions } from '../types.js';
+import { noResponse, pairFields } from './pair.js';
+import { type Task, taskOf } from './task.js';
+
+export async function* readTasks(source: Source, { fields, read, normalization }: Job): AsyncGenerator<Task> {
+  for await (const entry of readEntries(source, pairColumns(source, fields), read)) {
+    yield taskOf(entry, fields, normalization);
+  }
+}
+
+/** Undefined for a stream. A file is read through, so one that is broken far down is refused before any scoring. */
+export async function countRows(source: Source, { fields, read }: Job): Promise<number | undefined> {
+  if (Array.isArray(source)) return source.length;
+  if (!(await isRegularFile(source))) return undefined;
+  const entries = readEntries(source, pairColumns(source, fields), read);
+  let count = 0;
+  while (!(await entries.next()).done) count++;
+  return count;
+}
+
+function pairColumns(source: Source, options: FieldOptions): Columns {
+  const { promptField = 'prompt', responseField = 'response', contextField } = options;
+  return {
+    expected: [promptField, responseField, 'messages', ...(contextField ? [contextField] : [])],
+    check(found) {
+      try {
+        const { prompt, response } = pairFields(found, options);
+        if (!response && fieldKey(prompt) === 'prompt') throw noResponse(found, options);
+      } catch (error) {
+        throw new UsageError(`${displayName(String(source))} ${(error as Error).message}`);
+      }
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { MEASURE_NAMES, type Value } from '@hallumetry/measures';
+import { againstNeighbours, zScore } from '@hallumetry/normalization';
+import type { Failure, Scores } from '@hallumetry/scoring';
+import type { Scores as RowScores } from '../types.js';
+
+const nulls = (value: Value): number => [value].flat().filter((score) => score === null).length;
+
+/** A row's raw scores and, if asked for, each one's z-score among its neighbours'. Adds to `warnings`. */
+export function rowScores(
+  own: Scores,
+  others: (Scores | Failure)[],
+  normalize: boolean,
+  warnings: string[],
+): RowScores {
+  const names = MEASURE_NAMES.filter((name) => own[name] !== undefined);
+  const raw = { tokens: own.tokens, ...Object.fromEntries(names.map((name) => [name, own[name]])) };
+  if (own.warning) warnings.push(own.warning);
+  if (!normalize) return raw;
+
+  const failure = others.find((other) => 'error' in other);
+  if (failure) warnings.push(`A perturbed response cannot be scored: ${failure.error}`);
+  const neighbours = failure ? [] : (others as Scores[]);
+  const normalized = names.map((name) =>
+    againstNeighbours(
+      zScore,
+      own[name]!,
+      neighbours.map((each) => each[name]!),
+    ),
+  );
+  if (neighbours.length > 0 && names.some((name, i) => nulls(normalized[i]) > nulls(own[name]!))) {
+    const isUndefined = (each: Scores): boolean => names.some((name) => nulls(each[name]!) > 0);
+    const cause = neighbours.find(isUndefined)?.warning ?? 'They all score the same.';
+    warnings.push(`A z-score among the perturbed responses is undefined. ${cause}`);
+  }
+  return { ...raw, ...Object.fromEntries(names.map((name, i) => [`${name}_norm`, normalized[i]])) };
+}

@@ -1,0 +1,14 @@
+import { parseLayers, type ScoredWith } from '@hallumetry/formats';
+import type { Row } from '@hallumetry/tables';
+
+/** A scored row for a spreadsheet: one field for each layer, as in `hs_12`. */
+export function spreadLayers(row: Row): Row {
+  const { fields = [], layers } = (row.scored_with ?? {}) as Partial<ScoredWith>;
+  return Object.fromEntries(
+    Object.entries(row).flatMap(([name, value]) =>
+      fields.includes(name) && Array.isArray(value)
+        ? parseLayers(layers!).map((layer, at) => [`${name}_${layer}`, value[at]])
+        : [[name, value]],
+    ),
+  );
+}

@@ -1,0 +1,130 @@
+// The package's public types. They import no other package's, so that their declarations ship as they are.
+import type { Detector } from '@hallumetry/detector/types';
+import type { ScoredWith, TemplateOptions } from '@hallumetry/formats/types';
+import type { MeasureName, NormalizedValues, Scores as RawScores, Span, Values } from '@hallumetry/measures';
+import type { ReadOptions, Row } from '@hallumetry/tables/types';
+
+export interface ModelOptions extends TemplateOptions {
+  /** A Hugging Face id or a folder. Default: the detector's model, else SmolLM2-1.7B-Instruct. */
+  model?: string;
+  /** `auto` (the default), `cpu`, `webgpu`, `cuda` and so on. */
+  device?: string;
+  /** The tokens that a statistic with layers is taken over. Default: `all`. */
+  span?: Span;
+  /** Decoder blocks, from 0. Default: every one. */
+  layers?: readonly number[];
+  /** Whether finished work is kept on disk and reused. Default: true. */
+  cache?: boolean;
+  /** What is added to a numeric answer to make its neighbours. Default: −5, −2, −1, 1, 2, 5. */
+  offsets?: readonly number[];
+  /** Whether the answer changes wherever it stands in the response, or only where it last does (the default). */
+  everyOccurrence?: boolean;
+  onProgress?: (progress: Progress) => void;
+  /** Stops the work; the call then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** Which fields of a row hold what. Names match in any letter case. */
+export interface FieldOptions {
+  /** Text, or a list of chat turns. Default: `prompt`, else `messages`. */
+  promptField?: string;
+  /** Default: `response`, else the assistant's turn that ends the prompt. */
+  responseField?: string;
+  /** Text to put before the user's last turn, such as retrieved passages. Default: none. */
+  contextField?: string;
+  /** The answer that the response gives, right or wrong. Default: `answer`. */
+  answerField?: string;
+}
+
+export interface ScoreOptions extends ModelOptions, FieldOptions, ReadOptions {
+  /** Default: `hs`, `me`, `as` and `nll`. */
+  statistics?: readonly MeasureName[];
+  /** Whether to add each score's z-score among perturbed responses. */
+  normalize?: boolean;
+  /** A detector or its file. It adds `risk` and `flag`, and sets every option that it depends on. */
+  detector?: Detector | string;
+}
+
+export type Progress =
+  /** A model's file is being downloaded; the counts are bytes. */
+  | { stage: 'download'; file: string; done: number; total: number }
+  /** The model is open. */
+  | { stage: 'ready'; model: string; device: string }
+  /** `internals` is about to give this many bytes of tensors. Only a file or an array can be measured first. */
+  | { stage: 'size'; bytes: number }
+  /** The counts are tokens; `done` includes `cached`, an earlier run's. `total` is an estimate until the last rows. */
+  | { stage: 'score'; done: number; cached: number; total: number };
+
+/** A score is present if it was asked for. An array has one value for each layer; an undefined value is null. */
+export interface Scores extends Partial<RawScores>, NormalizedValues {}
+
+/** A row's own fields, and what scoring adds. */
+export interface ScoredRow extends Row, Scores {
+  /** The fraction of the detector's correct calibration rows that look less like a hallucination. */
+  risk?: number | null;
+  /** Whether the detector's score is past its threshold. */
+  flag?: boolean | null;
+  /** Why a value is null, or what else to know about the row. */
+  warning?: string;
+  /** Why the row has no scores. */
+  error?: string;
+  scored_with: ScoredWith;
+}
+
+export interface ExplainOptions extends ModelOptions {
+  /** The user's turn, or every turn before the response. */
+  prompt: string | readonly { role: string; content: string }[];
+  response: string;
+  /** The answer that the response gives. Default: its last number. */
+  answer?: string;
+  /** Other answers, or whole other responses. Default: the answer moved by each offset. */
+  perturbations?: readonly string[];
+  /** Statistics to show besides the default ones. */
+  statistics?: readonly MeasureName[];
+}
+
+/** One pair up close. An array has one value for each of `layers`. */
+export interface Explanation {
+  layers: number[];
+  /** The response's raw and normalized scores. */
+  scores: Scores;
+  neighbours: (Scores & { response: string })[];
+  /** Every token of the sequence with its share of each score. The shares of a score add up to it. */
+  tokens: ({ text: string; inResponse: boolean } & Values & Required<Pick<Values, 'hs' | 'as' | 'nll'>>)[];
+  warning?: string;
+}
+
+export interface InternalsOptions
+  extends
+    Omit<ModelOptions, 'span' | 'cache' | 'offsets' | 'everyOccurrence'>,
+    Omit<FieldOptions, 'answerField'>,
+    ReadOptions {
+  /** Default: all three. */
+  tensors?: readonly ('hidden' | 'attention' | 'log_prob')[];
+  /** The tokens that a tensor has rows for: `all` (the default), the response's, or the sequence's last. */
+  tokens?: 'all' | 'response' | 'last';
+}
+
+/** Float32, in row-major order. */
+export interface Tensor {
+  data: Float32Array;
+  shape: number[];
+}
+
+/** A row's own fields, and what the model's pass over it gave. A tensor is present if it was asked for. */
+export interface InternalsRow extends Row {
+  /** Every token of the sequence. */
+  ids?: number[];
+  /** The index in `ids` of the response's first token. */
+  response_start?: number;
+  /** [layers, tokens, width]: each block's output, before the final norm. */
+  hidden?: Tensor;
+  /** [layers, heads, tokens, all tokens]. */
+  attention?: Tensor;
+  /** [tokens]: ln p of each token given those before it; 0 for the sequence's first. */
+  log_prob?: Tensor;
+  warning?: string;
+  /** Why the row has no tensors. */
+  error?: string;
+  scored_with: ScoredWith;
+}

@@ -1,0 +1,132 @@
+import { writeFile as writeText } from 'node:fs/promises';
+import { extname, resolve } from 'node:path';
+import type { ModelOptions } from '@hallumetry/api/parts';
+import { count, UsageError } from '@hallumetry/formats';
+import { checkWritable, type ReadOptions, replaceFile, toJson, writeFile, writeJsonLines } from '@hallumetry/tables';
+import { CATEGORIES, SOURCES } from '@hallumetry/tool-calls';
+import type { TrainOptions } from '@hallumetry/tool-calls/probe';
+import { type Command, InvalidArgumentError } from 'commander';
+import { tell } from '../terminal/messages.js';
+import { probeReporter } from '../terminal/progress.js';
+import { addModelFlags, addReadFlags, asOptions, examples, layersFlag, listFlag, noCacheFlag } from './flags.js';
+import { emptyTally, tallied } from './tally.js';
+
+interface TrainFlags extends TrainOptions {
+  out?: string;
+  calls?: string;
+  save?: string;
+}
+
+interface ApplyFlags extends ReadOptions, ModelOptions {
+  probe: string;
+  out?: string;
+}
+
+export function addProbe(program: Command, signal: AbortSignal): void {
+  const probe = program
+    .command('probe')
+    .description('detect wrong tool calls with a probe on hidden states')
+    .addHelpText(
+      'afterAll',
+      examples(
+        'hallumetry probe --items 200',
+        'hallumetry probe --sources generated --save probe.json',
+        'hallumetry probe apply calls.jsonl --probe probe.json --out flags.csv',
+      ),
+    );
+
+  const train = probe
+    .command('train', { isDefault: true })
+    .description("train and test a probe on BFCL's questions; the default")
+    .option('--bfcl <folder>', "BFCL's data folder (default: download the files)")
+    .addOption(listFlag('--categories <list>', CATEGORIES).default(['simple_python'], 'simple_python'))
+    .option('--items <count>', 'a seeded sample of this many questions (default: all)', parseCount)
+    .addOption(listFlag('--sources <list>', SOURCES).default(SOURCES, SOURCES.join()))
+    .option('--max-tokens <count>', 'the longest response to generate', parseCount, 256)
+    .option('--out <file>', 'write the results and predictions as JSON')
+    .option('--calls <file>', 'write the judged calls as JSON Lines')
+    .option('--save <file>', 'write the probe as JSON; needs a single source');
+  addModelFlags(train)
+    .addOption(layersFlag('the decoder blocks to choose among'))
+    .addOption(noCacheFlag())
+    .action((flags: TrainFlags) => trainProbe(asOptions(flags, signal)));
+
+  const apply = probe
+    .command('apply')
+    .description('add risk and flag to your own tool calls')
+    .argument('<file>', 'rows with tools, prompt and response; - for standard input')
+    .requiredOption('--probe <file>', 'a probe from --save')
+    .option('--out <file>', 'write .jsonl, .csv, .tsv or .parquet, not standard output');
+  addModelFlags(apply, "the probe's").addOption(noCacheFlag());
+  addReadFlags(apply).action((file: string, flags: ApplyFlags) => applyProbe(file, asOptions(flags, signal)));
+}
+
+async function trainProbe(flags: TrainFlags): Promise<void> {
+  const { out, calls, save } = flags;
+  await checkOutputs(flags);
+  const { train } = await import('@hallumetry/tool-calls/probe');
+  const reporter = probeReporter(flags.signal);
+  const onCalls: TrainOptions['onCalls'] = (rows) => (calls ? writeLines(rows, calls) : undefined);
+  const { results, probe } = await train({ ...flags, onCalls, onProgress: reporter.update }, reporter).finally(
+    reporter.end,
+  );
+
+  const made = results.evaluations.filter((each) => 'auroc' in each);
+  if (made.length > 0) process.stdout.write((await import('../terminal/probe-report.js')).report(made));
+  const refusals = results.evaluations.filter((each) => 'error' in each);
+  for (const { error } of refusals) tell(error);
+  if (refusals.length > 0) process.exitCode = 1;
+
+  if (out && made.length > 0) await writeLines([results], out);
+  const saved = save && probe();
+  if (saved) await writeLines([saved], save);
+}
+
+async function applyProbe(file: string, { probe, out, ...options }: ApplyFlags): Promise<void> {
+  const { loadProbe, riskRows } = await import('@hallumetry/tool-calls/probe');
+  const reporter = probeReporter(options.signal);
+  const tally = emptyTally();
+  const scored = riskRows(file, loadProbe(probe), { ...options, onProgress: reporter.update }, reporter);
+  const rows = tallied(scored, tally, { file, out });
+  await (out ? writeFile(rows, out, { input: file }) : writeJsonLines(rows, process.stdout)).finally(reporter.end);
+
+  const { failed, flagged, firstError } = tally;
+  tell(`Scored ${count(tally.rows - failed, 'call')}, ${flagged} flagged.${out ? ` Wrote ${out}.` : ''}`);
+  if (failed === 0) return;
+  tell(`${count(failed, 'row')} failed. ${firstError}`);
+  process.exitCode = 1;
+}
+
+async function checkOutputs({ out, calls, save, sources }: TrainFlags): Promise<void> {
+  if (save && sources.length > 1) {
+    throw new UsageError('--save keeps one probe. Add --sources planted or --sources generated.');
+  }
+  for (const [flag, file, extension] of [
+    ['--out', out, '.json'],
+    ['--save', save, '.json'],
+    ['--calls', calls, '.jsonl'],
+  ] as const) {
+    if (file && extname(file).toLowerCase() !== extension)
+      throw new UsageError(`Give ${flag} a name that ends in ${extension}, not ${file}.`);
+  }
+  const files = [out, calls, save].filter((file) => file !== undefined);
+  if (new Set(files.map((file) => resolve(file))).size < files.length) {
+    throw new UsageError('--out and --save name the same file. Give each its own.');
+  }
+  for (const file of files) await checkWritable(file);
+}
+
+async function writeLines(values: object[], file: string): Promise<void> {
+  await replaceFile(file, (scratch) =>
+    writeText(
+      scratch,
+      values.map((value) => `${toJson(value)}\n`),
+    ),
+  );
+  tell(`Wrote ${file}.`);
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}

@@ -1,0 +1,99 @@
+import { seededRandom } from '@hallumetry/statistics';
+import { range } from 'd3-array';
+import { expect, it } from 'vitest';
+import { fitDetector } from './fit.js';
+import { thresholdFor } from './threshold.js';
+
+const calibrate = async (rows, options) => (await fitDetector(rows, options)).calibration;
+
+const digests = { weights: 'w', config: 'c', tokenizer: 't', template: 'j' };
+const SETUP = { model: 'm', revision: null, digests, span: 'all', normalization: null };
+
+/** Noise in every score; a hallucination's `hs` at the last layer moves by `shift`, and its length by `longer`. */
+function scored(count, { shift = 0, longer = 0, layers = 3 } = {}) {
+  const random = seededRandom('fit');
+  return range(count).map((i) => ({
+    wrong: i % 2,
+    question: i >> 1,
+    tokens: 30,
+    hs: range(layers).map((at) => random.normal(at === layers - 1 ? shift * (i % 2) : 0)),
+    nll: random.normal(),
+    scored_with: {
+      format: 1,
+      fields: ['hs', 'nll'],
+      ...SETUP,
+      layers: `10-${9 + layers}`,
+      characters: 20 + longer * (i % 2),
+    },
+  }));
+}
+
+it('finds a planted score, with the AUROC and recall of two Gaussians', async () => {
+  const { evaluation, ...detector } = await calibrate(scored(1000, { shift: -2, layers: 2 }), {
+    label: 'Wrong',
+    group: 'question',
+  });
+  expect(detector).toMatchObject({ setup: SETUP, score: 'hs', layer: 11, direction: 'lower' });
+  // Φ⁻¹(0.05) = −1.645, Φ(2 / √2) = 0.921 and Φ(2 − 1.645) = 0.639.
+  expect(Math.abs(detector.threshold + 1.645)).toBeLessThan(0.2);
+  const { auroc, recall, fpr } = evaluation.heldOut.detector;
+  expect(Math.abs(auroc - 0.921)).toBeLessThan(0.02);
+  expect(Math.abs(recall - 0.639)).toBeLessThan(0.08);
+  expect(Math.abs(fpr - 0.05)).toBeLessThan(0.01);
+  expect(evaluation).toMatchObject({ groups: 500, warnings: [], heldOut: { length: { auroc: 0.5 } } });
+});
+
+it('is not fooled by the best of many layers of noise', async () => {
+  const { heldOut, warnings } = (await calibrate(scored(60, { layers: 50 }), { label: 'wrong' })).evaluation;
+  // On its own rows, the best of 100 such columns reaches about 0.69.
+  expect(heldOut.detector.auroc).toBeLessThan(0.62);
+  expect(warnings[0]).toContain('does not beat chance');
+});
+
+it("warns when the response's length does as well", async () => {
+  const { evaluation } = await calibrate(scored(100, { shift: 3, longer: 5 }), { label: 'wrong' });
+  expect(evaluation.heldOut.length.auroc).toBe(1);
+  expect(evaluation.warnings).toEqual([expect.stringContaining('does not beat length')]);
+});
+
+it.each([
+  ['wrong', ['FALSE', 'TRUE'], undefined],
+  ['wrong', ['0.0', '1.0'], undefined],
+  ['is_correct', [true, false], undefined],
+  ['verdict', ['correct', 'incorrect'], undefined],
+  ['verdict', ['fine', 'Bad'], 'bad'],
+  ['grade', [1, 0], 'false'],
+])('reads the labels %s: %j', async (label, values, positive) => {
+  const rows = scored(40, { shift: 9 }).map((row) => ({ ...row, [label]: values[row.wrong] }));
+  expect(await calibrate(rows, { label, positive })).toMatchObject({ layer: 12, direction: 'higher' });
+});
+
+it('leaves out failed rows, unlabelled rows and scores that are mostly null, and says so', async () => {
+  const rows = scored(44, { shift: 9 }).map((row, i) => ({ ...row, nll: i < 10 ? null : row.nll }));
+  Object.assign(rows[0], { error: 'Too long' });
+  Object.assign(rows[1], { wrong: '' });
+  const { evaluation } = await calibrate(rows, { label: 'wrong' });
+  expect(evaluation).toMatchObject({ hallucinated: 21, sound: 21 });
+  expect(evaluation.warnings.join()).toMatch(/1 row with an error.*1 row with no label.*class: nll/);
+});
+
+it.each([
+  ['one class only', scored(40).map((row) => ({ ...row, wrong: 0 })), {}],
+  ['Too few rows', scored(18), {}],
+  ['Too few groups', scored(40), { group: 'tokens' }],
+  ['no "label" field', scored(40), { label: 'label' }],
+  ['no "id" field', scored(40), { group: 'id' }],
+  ['not just true and false', scored(40), { label: 'question' }],
+  ['--fpr is a share', scored(40), { fpr: 5 }],
+  ['row 41 was scored with another model or other options', [...scored(40), ...scored(2, { layers: 2 })], {}],
+  ['no "scored_with"', [{ wrong: 1, nll: 2 }], {}],
+  ['Update hallumetry', [{ wrong: 1, scored_with: { format: 3 } }], {}],
+])('refuses: %s', async (message, rows, options) => {
+  await expect(calibrate(rows, { label: 'wrong', ...options })).rejects.toThrow(message);
+});
+
+it('sets the threshold at the ⌈(n + 1)(1 − fpr)⌉-th lowest sound score', () => {
+  expect(thresholdFor(range(99, 0, -1), 0.05)).toBe(95);
+  expect(thresholdFor(range(1, 101), 0.1)).toBe(91);
+  expect(thresholdFor(range(1, 11), 0.05)).toBe(10);
+});

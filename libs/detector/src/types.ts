@@ -1,0 +1,62 @@
+// These types are public, and ship with the package: they import no other package's.
+import type { Setup } from '@hallumetry/formats/types';
+import type { ScoreName } from '@hallumetry/measures';
+import type { ReadOptions } from '@hallumetry/tables/types';
+
+/** One score, at one layer, with a direction and a threshold. It is plain JSON. */
+export interface Detector {
+  format: 1 | 2;
+  /** Format 1 has no `rendering`. */
+  setup: Omit<Setup, 'rendering'> & Partial<Setup>;
+  score: ScoreName;
+  /** Null for a score that has no layers, such as `nll`. */
+  layer: number | null;
+  /** Which side of the threshold is flagged. */
+  direction: 'higher' | 'lower';
+  threshold: number;
+  /** Evenly spaced quantiles of the score among correct rows, in rising order; `risk` is read from them. */
+  quantiles: number[];
+}
+
+export interface CalibrateOptions extends ReadOptions {
+  /** The field that says which rows are hallucinations. Rows where it is empty are left out. */
+  label: string;
+  /** The label's value that marks a hallucination. Default: true, 1 or yes; the reverse in a field named like `correct`. */
+  positive?: string;
+  /** The field whose equal values, such as one question's answers, stay on one side of every split. */
+  group?: string;
+  /** The false positive rate: the fraction of correct rows that may be flagged. Default: 0.05. */
+  fpr?: number;
+}
+
+/** A way of detecting, judged on rows that took no part in choosing its score, layer, direction or threshold. */
+export interface HeldOut {
+  auroc: number;
+  /** The AUROC's 95% bootstrap interval. */
+  low: number;
+  high: number;
+  /** The fraction of hallucinations flagged. */
+  recall: number;
+  /** The fraction of correct rows flagged. */
+  fpr: number;
+}
+
+export interface Evaluation {
+  label: string;
+  /** The label's values that were taken to mark a hallucination. */
+  positive: string[];
+  hallucinated: number;
+  /** The number of correct rows. */
+  sound: number;
+  groups: number;
+  /** The false positive rate that the threshold aims at. */
+  fpr: number;
+  /** `geometry` chooses among the scores that have layers. It and `nll` are absent if the rows lack those scores. */
+  heldOut: { detector: HeldOut; geometry?: HeldOut; nll?: HeldOut; length: HeldOut };
+  warnings: string[];
+}
+
+/** A detector, and how well it did. */
+export interface Calibration extends Detector {
+  evaluation: Evaluation;
+}

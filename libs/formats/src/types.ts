@@ -1,0 +1,55 @@
+// These types are public, and ship with the package: they import no other package's.
+import type { Span } from '@hallumetry/measures';
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+/** How a conversation becomes the text that a model reads. Every stored score depends on it. */
+export interface Rendering {
+  /** Whether the model's chat template is used, if it has one. */
+  template: boolean;
+  /** What the template is given besides the conversation. */
+  variables: Record<string, Json>;
+}
+
+export interface TemplateOptions {
+  /** False joins the turns as plain text, as for a model that has no chat template. Default: true. */
+  template?: boolean;
+  /** Variables for the chat template. `enable_thinking` is false unless it is set here. */
+  templateVariables?: Rendering['variables'];
+}
+
+/** The start of the SHA-256 of each part of a model that determines a score. */
+export interface Digests {
+  weights: string;
+  config: string;
+  tokenizer: string;
+  template: string;
+}
+
+export interface Normalization {
+  offsets: number[];
+  everyOccurrence: boolean;
+}
+
+/** All that must be equal for two scores to be comparable. */
+export interface Setup {
+  /** The Hugging Face id, or the folder's base name. */
+  model: string;
+  /** The commit on the hub; null for a folder. */
+  revision: string | null;
+  digests: Digests;
+  span: Span;
+  rendering: Rendering;
+  normalization: Normalization | null;
+}
+
+/** How a row was scored. A row that failed has `format` and `fields` only. */
+export interface ScoredWith extends Partial<Setup> {
+  format: 1 | 2;
+  /** The fields that scoring added, and that scoring the row again replaces. */
+  fields: string[];
+  /** The layers that the arrays hold, as in `4,10-12`. */
+  layers?: string;
+  /** The length of this row's response: a baseline that a detector must beat. */
+  characters?: number;
+}

@@ -1,0 +1,67 @@
+/** What a model's pass over one pair gives at one layer. H has a row for each of the span's m tokens, and G = H·Hᵀ. */
+export interface LayerInternals {
+  layer: number;
+  /** m. */
+  tokens: number;
+  /** The model's number of channels, d. */
+  width: number;
+  /** H: [token][channel]. */
+  hidden: Float32Array[];
+  /** G: [token][token]. */
+  gram: Float64Array[];
+  /** The m eigenvalues of G, ascending. Rounding can leave a zero one slightly negative. */
+  eigenvalues: Float64Array;
+  /** Cholesky's pivots of G: each token's squared distance from the span of those before it. */
+  pivots: Float64Array;
+  /** m numbers whose product is det G: the pivots where they are accurate, since they cost less, else the eigenvalues. */
+  determinantFactors: Float64Array;
+  /** [token]: the mean over heads of ln A[j,j]. */
+  logDiagonal: Float64Array;
+  /** A: [head][token][every token of the sequence]. */
+  attention: Float32Array[][];
+}
+
+/** What the pass gives for the pair as a whole, whatever the span. */
+export interface PairInternals {
+  /** ln p of each token, from the response's first to the sequence's last. */
+  logProb: Float64Array;
+}
+
+export type Internals = LayerInternals & PairInternals;
+
+export interface Entry<Per, Reads extends keyof Internals, Result> {
+  /** As tables and charts name it. */
+  title: string;
+  /** Its place among the output's columns. */
+  order: number;
+  /** Whether it is left out unless it is asked for by name. */
+  optional?: boolean;
+  per: Per;
+  /** The engine computes only what the chosen measures read. */
+  reads: readonly Reads[];
+  /** How far float32 rounding may move it. */
+  tolerance: number;
+  /** Null where the score is undefined. */
+  compute(internals: Pick<Internals, Reads>): Result;
+  /** A clause on why `compute` gave null. */
+  whyUndefined?(internals: LayerInternals): string;
+  /** For a score that is a sum over tokens: its terms, the last of them the last token's. */
+  terms?(internals: Per extends 'layer' ? LayerInternals : PairInternals): ArrayLike<number> | null;
+}
+
+/** One entry of the table of measures. */
+export type Measure = Entry<'layer', keyof Internals, number | null> | Entry<'pair', keyof Internals, number | null>;
+
+/** A measure with a value for each layer. */
+export function perLayer<Reads extends keyof Internals, Result extends number | null>(
+  entry: Omit<Entry<'layer', Reads, Result>, 'per'>,
+): Entry<'layer', Reads, Result> {
+  return { ...entry, per: 'layer' };
+}
+
+/** A measure with one value for the pair. */
+export function perPair<Reads extends keyof PairInternals, Result extends number | null>(
+  entry: Omit<Entry<'pair', Reads, Result>, 'per'>,
+): Entry<'pair', Reads, Result> {
+  return { ...entry, per: 'pair' };
+}

@@ -1,0 +1,5 @@
+// The table of measures. Flags, columns, normalization, stored runs, detectors and charts all follow from it.
+export { hs } from './hs.js';
+export { me } from './me.js';
+export { as } from './as.js';
+export { nll } from './nll.js';

@@ -1,0 +1,55 @@
+import type { Sequence } from '@hallumetry/internals';
+import type { Span } from '@hallumetry/measures';
+import { max } from 'd3-array';
+import { type Cache, openCache, sideBySide } from './cache.js';
+import { encodeAll, encodePair } from './encode.js';
+import type { OpenModel } from './open-model.js';
+import { applyOwnStatistics } from './own-statistics.js';
+import { type ChunkWork, runChunks } from './run-chunks.js';
+import { BATCH_BYTES, tensorBytes, type TensorLayout, withinMemory } from './tensors.js';
+import { type Failure, type Scorer, type ScorerOptions, type Scores, TENSORS } from './types.js';
+
+/** Makes a scorer's `scoreSpans`. */
+export function spanScorer(open: OpenModel, { states, ownStatistics = {} }: ScorerOptions): Scorer['scoreSpans'] {
+  const { model, tokenizer, settings, plan, pool } = open;
+  const { layers } = settings;
+  const keep = Object.keys(ownStatistics).length > 0;
+  const identity = keep ? undefined : open.identity;
+  const statesBeforeLast = states ? tokenizer.closing().length : undefined;
+  const cacheOf = (span: Span): Cache<Scores> => openCache({ ...identity, ...settings, span, statesBeforeLast });
+  const everything: TensorLayout = { model, layers, tensors: TENSORS, tokens: 'all' };
+
+  /** What is kept of a chunk crosses to this thread whole, so its chunks are smaller. */
+  function chunkNodes(encoded: (Sequence | Failure)[]): number {
+    const nodeBytes = max(encoded, (each) => ('ids' in each ? tensorBytes(each, everything) / each.ids.length : 1));
+    return keep ? Math.min(plan.chunkNodes, BATCH_BYTES / (nodeBytes ?? 1)) : plan.chunkNodes;
+  }
+
+  return async (pairs, spans, options = {}) => {
+    const sequences = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model), options.signal);
+    const encoded = keep ? sequences.map((each) => withinMemory(each, everything)) : sequences;
+    const labelOf = (sequence: Sequence): string => {
+      const { prompt, response } = pairs[encoded.indexOf(sequence)];
+      return JSON.stringify({ prompt, response });
+    };
+    const work: ChunkWork<Scores[]> = {
+      plan: { ...plan, chunkNodes: chunkNodes(encoded) },
+      cache: identity && sideBySide(spans.map(cacheOf)),
+      async run(chunk, taskOptions) {
+        const task = { sequences: chunk, spans, statesBeforeLast, keep };
+        const { scores, kept } = await pool.run('scoreChunk', task, taskOptions);
+        if (!kept) return scores;
+        const own = applyOwnStatistics(ownStatistics, kept, { model, layers, labels: chunk.map(labelOf) });
+        return scores.map((bySpan, i) => bySpan.map((each, at) => ({ ...each, ...own[at * chunk.length + i] })));
+      },
+    };
+    const results = await runChunks(encoded, work, options);
+    return spans.map((_, at) => results.map((each, i) => ('error' in each ? each : withWarning(each[at], encoded[i]))));
+  };
+}
+
+/** Two texts can give the same tokens, so what the template did to a text stays out of the cache. */
+function withWarning(scores: Scores, sequence: Sequence | Failure): Scores {
+  const { warning } = sequence as Sequence;
+  return warning ? { ...scores, warning: [warning, scores.warning ?? []].flat().join(' ') } : scores;
+}

@@ -1,0 +1,16 @@
+// These types are public, and ship with the package: they import no other package's.
+
+/** One row of a table: field names and their values. */
+export type Row = Record<string, unknown>;
+
+/** The path of a CSV, TSV, JSON Lines, JSON or Parquet file, or the rows themselves. */
+export type Source = string | Iterable<object> | AsyncIterable<object>;
+
+export interface ReadOptions {
+  /** Default: what the file's extension says, else `jsonl`. */
+  format?: 'jsonl' | 'json' | 'csv' | 'tsv' | 'parquet';
+  /** A text file's encoding, as `TextDecoder` names it. Default: `utf-8`. */
+  encoding?: string;
+  /** Stops the work; the call then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}

@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { access, chmod, constants, realpath, rename, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { UsageError } from '@hallumetry/formats';
+
+/** Throws, before any work is done, if a file cannot be written or is one of the inputs. */
+export async function checkWritable(file: string, inputs: string[] = []): Promise<void> {
+  await access(dirname(file), constants.W_OK).catch(() => {
+    throw new UsageError(`${file} cannot be written: its folder is missing or read-only. Choose another --out.`);
+  });
+  const existing = await stat(file, { bigint: true }).catch(() => null);
+  if (!existing) return;
+  if (!existing.isFile()) throw new UsageError(`${file} is not a regular file. Choose another --out.`);
+  for (const input of inputs) {
+    const { dev, ino } = (await stat(input, { bigint: true }).catch(() => null)) ?? {};
+    if (dev === existing.dev && ino === existing.ino)
+      throw new UsageError(`Writing ${file} would replace the input. Choose another --out.`);
+  }
+}
+
+/** Lends a path beside a file, and removes whatever is there afterwards, also if the process exits first. */
+export async function withScratchFile(beside: string, use: (scratch: string) => Promise<void>): Promise<void> {
+  const scratch = `${beside}.${randomBytes(4).toString('hex')}.partial`;
+  const remove = (): void => rmSync(scratch, { force: true });
+  process.once('exit', remove);
+  try {
+    await use(scratch);
+  } finally {
+    process.off('exit', remove);
+    remove();
+  }
+}
+
+/** Replaces a file only once the new one is whole. A link is followed, and permissions are kept. */
+export async function replaceFile(file: string, write: (scratch: string) => Promise<void>): Promise<void> {
+  const target = await realpath(file).catch(() => file);
+  await withScratchFile(target, async (scratch) => {
+    await write(scratch);
+    const earlier = await stat(target).catch(() => null);
+    if (earlier) await chmod(scratch, earlier.mode);
+    await rename(scratch, target);
+  });
+}

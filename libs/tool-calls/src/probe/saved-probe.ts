@@ -1,0 +1,51 @@
+import { readStored, type Setup, setupSchema, withFormat1Rendering } from '@hallumetry/formats';
+import { trainProbe } from '@hallumetry/statistics';
+import * as z from 'zod';
+import { SOURCES } from '../attempts.js';
+import { isWrong, type Observation, select } from '../evaluate.js';
+import type { Evaluation } from '../results.js';
+
+const FORMAT = 2;
+
+const probeSchema = z.object({
+  format: z.literal(FORMAT),
+  setup: setupSchema.pick({ model: true, revision: true, digests: true, rendering: true }),
+  source: z.enum(SOURCES),
+  /** Held out, on BFCL. */
+  auroc: z.object({ value: z.number(), low: z.number(), high: z.number() }),
+  layer: z.int().nonnegative(),
+  bias: z.number(),
+  weights: z.array(z.number()).min(1),
+});
+
+export type SavedProbe = z.infer<typeof probeSchema>;
+
+/** Trains on every call of an evaluation, at the layer and penalty that it chose. */
+export function probeOf(
+  observations: Observation[],
+  evaluation: Evaluation,
+  layers: readonly number[],
+  setup: Setup,
+): SavedProbe {
+  const { source, auroc, layer, penalty } = evaluation;
+  const rows = select(observations, evaluation);
+  const states = rows.map((row) => row.states[layers.indexOf(layer)]);
+  return probeSchema.parse({
+    format: FORMAT,
+    setup,
+    source,
+    auroc,
+    layer,
+    ...trainProbe(states, rows.map(isWrong), penalty),
+  });
+}
+
+export function loadProbe(file: string): SavedProbe {
+  return readStored(file, {
+    kind: 'a probe',
+    version: FORMAT,
+    schema: probeSchema,
+    migrations: { 1: (stored) => ({ ...stored, setup: withFormat1Rendering(stored.setup) }) },
+    remedy: 'Make one with hallumetry probe --save.',
+  });
+}

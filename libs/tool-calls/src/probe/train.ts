@@ -1,0 +1,101 @@
+import { type ModelOptions, resolveOptions, setupOf } from '@hallumetry/api/parts';
+import { count, UsageError } from '@hallumetry/formats';
+import type { Scorer } from '@hallumetry/scoring';
+import type { Row } from '@hallumetry/tables';
+import { functionOf, plantedAttempts, type Source } from '../attempts.js';
+import { evaluate, isWrong, MIN_FUNCTIONS, type Observation, type Selection } from '../evaluate.js';
+import { type Category, type Item, sampleItems } from '../items.js';
+import { plant } from '../plant.js';
+import { type ProbeResults, RESULTS_FORMAT } from '../results.js';
+import { titleOf } from '../tables.js';
+import { readBfcl } from './bfcl.js';
+import { generateAttempts, observe } from './observe.js';
+import { openForProbe } from './open-for-probe.js';
+import type { Reporter } from './reporter.js';
+import { probeOf, type SavedProbe } from './saved-probe.js';
+
+export interface TrainOptions extends ModelOptions {
+  bfcl?: string;
+  categories: Category[];
+  items?: number;
+  sources: Source[];
+  maxTokens: number;
+  /** Takes the judged calls as soon as they are known, since the cross-validation that follows is slow. */
+  onCalls?(calls: Row[]): Promise<void> | undefined;
+}
+
+export interface Training {
+  results: ProbeResults;
+  /** Trains on all calls of the first source; undefined if they were too few. */
+  probe(): SavedProbe | undefined;
+}
+
+/** Scores BFCL's calls, and cross-validates a probe and its baselines on each source. */
+export async function train(options: TrainOptions, reporter: Reporter): Promise<Training> {
+  const { categories, sources, maxTokens } = options;
+  const { tell, signal } = reporter;
+  const job = resolveOptions(options);
+  const bfcl = await readBfcl(categories, options.bfcl, signal);
+  const items = sampleItems(bfcl.items.flat(), options.items);
+  checkEnough(items);
+  // Wrong values come from an item's whole category, so that they depend neither on the sample nor on other categories.
+  const planted = new Map(sources.includes('planted') ? bfcl.items.flatMap((category) => [...plant(category)]) : []);
+
+  const scorer = await openForProbe(job);
+  try {
+    const generated = sources.includes('generated') ? await generateAttempts(scorer, items, maxTokens, reporter) : null;
+    const attempts = [...items.flatMap((item) => plantedAttempts(item, planted)), ...(generated?.rows ?? [])];
+    const { rows, failures } = await observe(scorer, attempts, reporter);
+    const unscored = [...(generated?.failures ?? []), ...failures];
+    if (rows.length === 0 && unscored.length > 0) throw new Error(`No call could be scored. ${unscored[0]}`);
+    if (unscored.length > 0) tell(`Left out ${count(unscored.length, 'call')}. The first is ${unscored[0]}`);
+    if (generated?.cutOff) tell(`${count(generated.cutOff, 'response')} reached --max-tokens ${maxTokens}.`);
+    await options.onCalls?.(rows.map(callRow));
+
+    const results: ProbeResults = {
+      format: RESULTS_FORMAT,
+      model: { ...scorer.model, digests: await scorer.model.digests() },
+      rendering: scorer.rendering,
+      device: scorer.device,
+      data: { categories, items: items.length, sha256: bfcl.sha256 },
+      generation: generated && { maxTokens, cutOff: generated.cutOff },
+      unscored: unscored.length,
+      evaluations: await evaluateAll(rows, sources, scorer, reporter),
+    };
+    const [first] = results.evaluations;
+    const setup = await setupOf(scorer, job);
+    return { results, probe: () => ('auroc' in first ? probeOf(rows, first, scorer.layers, setup) : undefined) };
+  } finally {
+    await scorer.close();
+  }
+}
+
+function checkEnough(items: Item[]): void {
+  const functions = new Set(items.map(functionOf)).size;
+  if (functions >= MIN_FUNCTIONS) return;
+  throw new UsageError(
+    `Too few items for a probe: they call ${count(functions, 'function')}, and it needs ${MIN_FUNCTIONS}. Use more items.`,
+  );
+}
+
+async function evaluateAll(
+  rows: Observation[],
+  sources: Source[],
+  { layers }: Scorer,
+  { tell, signal }: Reporter,
+): Promise<ProbeResults['evaluations']> {
+  const selections: Selection[] = sources.map((source) => ({ source, subset: 'all' }));
+  if (sources.includes('generated')) selections.push({ source: 'generated', subset: 'parsed' });
+  const evaluations = [];
+  for (const selection of selections) {
+    tell(`Cross-validating: ${titleOf(selection)}.`);
+    evaluations.push(await evaluate(rows, selection, { layers, signal }));
+  }
+  return evaluations;
+}
+
+/** In the form that `probe apply` reads. */
+function callRow(row: Observation): Row {
+  const { item, source, response, verdict } = row;
+  return { id: item.id, source, verdict, wrong: isWrong(row), messages: item.turns, tools: item.tools, response };
+}

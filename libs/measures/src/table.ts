@@ -3,3 +3,4 @@ export { hs } from './hs.js';
 export { me } from './me.js';
 export { as } from './as.js';
 export { nll } from './nll.js';
+export { erank } from './erank.js';

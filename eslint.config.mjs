@@ -10,14 +10,15 @@ const arrows = {
   normalization: ['statistics'],
   tables: ['formats'],
   bench: ['internals', 'normalization'],
-  dataset: ['data', 'statistics'],
+  frames: ['normalization', 'study'],
   charts: ['detector', 'study', 'tool-calls'],
+  dataset: ['data', 'formats', 'statistics', 'tables'],
   detector: ['formats', 'measures', 'statistics', 'tables'],
   scoring: ['formats', 'internals', 'measures', 'statistics'],
-  study: ['dataset', 'formats', 'normalization', 'statistics'],
+  study: ['dataset', 'formats', 'measures', 'normalization', 'statistics'],
   api: ['detector', 'formats', 'measures', 'normalization', 'scoring', 'tables'],
   'tool-calls': ['api', 'formats', 'measures', 'scoring', 'statistics', 'tables'],
-  paper: ['charts', 'dataset', 'formats', 'normalization', 'scoring', 'statistics', 'study'],
+  paper: ['charts', 'dataset', 'formats', 'measures', 'normalization', 'scoring', 'statistics', 'study'],
   cli: ['api', 'charts', 'dataset', 'detector', 'formats', 'measures', 'scoring', 'tables', 'tool-calls'],
 };
 

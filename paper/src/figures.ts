@@ -36,8 +36,10 @@ interface Execution {
 /** A kernel takes about half a gigabyte. */
 const MAX_KERNELS = 4;
 
-function findNotebooks(folder: string, wanted?: string): string[] {
-  const all = sort(readdirSync(folder).filter((file) => file.endsWith('.ipynb')));
+/** The study's notebooks have a number and a dash before their names. Any other, or a copy, is a reader's scratch work. */
+export function findNotebooks(folder: string, wanted?: string): string[] {
+  const isNumbered = (file: string): boolean => /^\d+-.*(?<!-Copy\d+)\.ipynb$/.test(file);
+  const all = sort(readdirSync(folder).filter(isNumbered));
   if (wanted === undefined) return all;
   const found = all.filter((file) =>
     /^\d+$/.test(wanted) ? parseInt(file) === Number(wanted) : file.includes(wanted),

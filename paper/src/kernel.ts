@@ -20,6 +20,10 @@ export interface Message {
 export interface Kernel {
   /** Runs one cell, and returns what it published. */
   execute(code: string): Promise<{ ok: boolean; messages: Message[] }>;
+  /** What JupyterLab would offer to complete `code` with. */
+  complete(code: string): Promise<string[]>;
+  /** As JupyterLab's stop button does. */
+  interrupt(): void;
   close(): Promise<void>;
 }
 
@@ -101,5 +105,7 @@ export async function startKernel(cwd: string, env: NodeJS.ProcessEnv): Promise<
     await close();
     throw error;
   }
-  return { execute, close };
+  const complete = async (code: string): Promise<string[]> =>
+    (await request('complete_request', { code, cursor_pos: code.length })).content.matches as string[];
+  return { execute, complete, interrupt: () => child.kill('SIGINT'), close };
 }

@@ -2,7 +2,16 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { examples } from '@hallumetry/dataset';
-import { createRun, holdsRun, type Manifest, pairKey, readRun, type Run, studyPairs } from '@hallumetry/study';
+import {
+  createRun,
+  holdsRun,
+  type Manifest,
+  pairKey,
+  readRun,
+  type Run,
+  statisticsOf,
+  studyPairs,
+} from '@hallumetry/study';
 import { range, sum } from 'd3-array';
 import {
   checkWritable,
@@ -21,10 +30,11 @@ interface Part {
 }
 
 /** What every shard of one run has in common. */
-const COMMON: Record<string, (manifest: Manifest) => unknown> = {
-  checkpoints: ({ model }) => model.digests,
-  'questions or protocols': ({ protocol }) => protocol,
-  'numbers of shards': ({ shard }) => shard?.count,
+const COMMON: Record<string, (run: Run) => unknown> = {
+  checkpoints: ({ manifest }) => manifest.model.digests,
+  'questions or protocols': ({ manifest }) => manifest.protocol,
+  statistics: statisticsOf,
+  'numbers of shards': ({ manifest }) => manifest.shard?.count,
 };
 
 function shardFolders(folder: string): string[] {
@@ -49,7 +59,7 @@ function checkParts(parts: Part[]): Part[] {
   const byIndex = new Map<number, Part>();
   for (const part of parts) {
     for (const [what, read] of Object.entries(COMMON)) {
-      if (isDeepStrictEqual(read(first.run.manifest), read(part.run.manifest))) continue;
+      if (isDeepStrictEqual(read(first.run), read(part.run))) continue;
       throw new Error(
         `${first.folder} and ${part.folder} were made with different ${what}. Merge only one run's shards.`,
       );

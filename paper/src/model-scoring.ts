@@ -1,11 +1,15 @@
 import { availableParallelism, cpus } from 'node:os';
+import { count } from '@hallumetry/formats';
+import { isMeasureName, type Statistic, type Value } from '@hallumetry/measures';
 import type { Progress, Scorer, ScorerOptions, Span } from '@hallumetry/scoring';
-import type { Manifest, Pair, PairScores, Run, ScoredPair } from '@hallumetry/study';
+import { type Manifest, type Pair, type Run, type ScoredPair, statisticsOf } from '@hallumetry/study';
 
 export interface RunModelOptions {
   /** Where the run's checkpoint is. Default: on the hub, at the run's revision. */
   model?: string;
   device?: string;
+  /** The reader's own statistics that the run was made with. A run keeps their values, and not the functions. */
+  statistics?: Readonly<Record<string, Statistic>>;
 }
 
 /** Imported late, so that figures can be made where ONNX Runtime does not load. */
@@ -34,19 +38,21 @@ export function differingParts(one: Manifest['model'], other: Manifest['model'])
   return parts.filter((part) => one.digests[part] !== other.digests[part]);
 }
 
-/** As `withScorer`, with the very checkpoint, template and span that made a run. */
+/** As `withScorer`, with the very checkpoint, template, span and statistics that made a run. */
 export async function withRunScorer<T>(
-  { name, manifest }: Run,
-  options: RunModelOptions & Pick<ScorerOptions, 'cache' | 'rendering'>,
+  run: Run,
+  { statistics: ownStatistics, ...options }: RunModelOptions & Pick<ScorerOptions, 'cache' | 'rendering'>,
   use: (scorer: Scorer) => Promise<T>,
 ): Promise<T> {
+  const { name, manifest } = run;
   const { id, revision } = manifest.model;
   if (options.model === undefined && revision === null) {
     throw new Error(`The run ${name} was made from a folder named ${id}. Give its path with --model, or as { model }.`);
   }
   const model = options.model ?? `${id}@${revision}`;
   const { span, rendering } = manifest.protocol;
-  return withScorer({ span, rendering, ...options, model }, async (scorer) => {
+  const statistics = statisticsOf(run).filter(isMeasureName);
+  return withScorer({ span, rendering, statistics, ownStatistics, ...options, model }, async (scorer) => {
     const parts = differingParts(manifest.model, await describeModel(scorer));
     if (parts.length === 0) return use(scorer);
     throw new Error(
@@ -86,20 +92,26 @@ export async function scoreSpans(
   const time = { seconds, computedTokens: latest.total - latest.cached, reusedTokens: latest.cached };
 
   return bySpan.map((results) => {
-    const rows = results.map((result, index): ScoredPair => {
+    const warned = results.flatMap((result, index) => ('warning' in result ? [{ ...pairs[index], ...result }] : []));
+    if (warned.length > 0) {
+      console.error(
+        `${count(warned.length, 'pair')} got a warning, such as "${warned[0].response}": ${warned[0].warning}`,
+      );
+    }
+    const rows = results.map((result, index) => {
       const { prompt, response } = pairs[index];
       if ('error' in result) throw new Error(`${scorer.model.id} cannot score "${response}": ${result.error}`);
-      const { tokens, hs, me, as, nll } = result as unknown as PairScores;
-      // Rounded as a stored run is, so that new scores and stored ones compare alike.
-      const rounded = {
-        hs: hs.map((value) => value && Math.fround(value)),
-        me: me.map(Math.fround),
-        as: as.map(Math.fround),
-      };
-      return { prompt, response, tokens, ...rounded, nll };
+      const scores = Object.entries(result).filter(([name]) => name !== 'warning');
+      const stored = scores.map(([name, value]) => [name, isMeasureName(name) ? asStored(value) : value]);
+      return { prompt, response, ...Object.fromEntries(stored) } as ScoredPair;
     });
     return { rows, time };
   });
+}
+
+/** Rounded as a stored run is, so that new scores and stored ones compare alike. */
+function asStored(value: Value): Value {
+  return Array.isArray(value) ? value.map((score) => score && Math.fround(score)) : value;
 }
 
 export function describeMachine({ device }: Scorer): Pick<Manifest, 'device' | 'hardware'> {

@@ -1,5 +1,6 @@
+import { formatBytes } from '@hallumetry/formats';
 import type { Progress } from '@hallumetry/scoring';
-import { createRun, distinctPairs, type Pair, type Run } from '@hallumetry/study';
+import { createRun, distinctPairs, type Pair, roundingHint, type Run } from '@hallumetry/study';
 import { type RunModelOptions, scorePairs, withRunScorer } from './model-scoring.js';
 
 export interface MissingCost {
@@ -17,7 +18,8 @@ function notYetScored(run: Run, pairs: readonly Pair[]): Pair[] {
 
 /** What `scoreMissing` would cost. Needs no model. */
 export function missingCost(run: Run, pairs: readonly Pair[]): MissingCost {
-  const count = notYetScored(run, pairs).length;
+  const missing = notYetScored(run, pairs);
+  const count = missing.length;
   if (count === 0) return { pairs: 0, seconds: 0, summary: `${run.name} has every pair, so no model is needed.` };
 
   const { model, device, hardware, time, pairs: stored } = run.manifest;
@@ -25,7 +27,11 @@ export function missingCost(run: Run, pairs: readonly Pair[]): MissingCost {
   const seconds = time.computedTokens > 0 ? (tokens * time.seconds) / time.computedTokens : null;
   const pace =
     seconds === null ? '' : ` and about ${Math.max(1, Math.round(seconds / 60))} min on ${device} (${hardware})`;
-  const summary = `${run.name} lacks ${count.toLocaleString('en-US')} of these pairs. Scoring them needs ${model.id}${pace}.`;
+  // Published weights have two bytes a parameter.
+  const size =
+    model.revision === null ? '' : ` (a download of about ${formatBytes(2 * model.parameters)}, unless it is cached)`;
+  const cost = `${run.name} lacks ${count.toLocaleString('en-US')} of these pairs. Scoring them needs ${model.id}${size}${pace}.`;
+  const summary = [cost, roundingHint(missing) ?? []].flat().join(' ');
   return { pairs: count, seconds, summary };
 }
 
@@ -40,6 +46,12 @@ export async function scoreMissing(
 ): Promise<Run> {
   const missing = notYetScored(run, pairs);
   if (missing.length === 0) return run;
+  const own = Object.keys(run.manifest.protocol.ownStatistics ?? {});
+  if (own.some((name) => !options.statistics?.[name])) {
+    throw new Error(
+      `The run ${run.name} has statistics of your own. Pass them again, as { statistics: { ${own.join(', ')} } }.`,
+    );
+  }
   const { rows } = await withRunScorer(run, options, (scorer) => scorePairs(scorer, missing, onProgress));
   return createRun(run.manifest, run.examples, [...run.rows, ...rows]);
 }

@@ -17,7 +17,7 @@ export function shardFolder(runFolder: string, { index, count }: Shard): string 
   return join(runFolder, SHARDS_FOLDER, `${index}-of-${count}`);
 }
 
-/** Deals out whole questions, so that a question's pairs still share their prefix and the domains are spread evenly. */
+/** Takes whole questions in turn, so that a question's pairs still share their prefix and the domains are spread evenly. */
 export function shardExamples(examples: readonly Example[], { index, count }: Shard): Example[] {
   const questions = groups(examples, ({ question }) => question);
   if (count > questions.length) {

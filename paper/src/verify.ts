@@ -1,5 +1,6 @@
+import { isMeasureName, measures, valueOf } from '@hallumetry/measures';
 import { seededRandom } from '@hallumetry/statistics';
-import { createRun, type Pair, type PairScores, type Run, studyPairs } from '@hallumetry/study';
+import { createRun, geometryOf, type Pair, type Run, statisticsOf, studyPairs } from '@hallumetry/study';
 import { greatest, groups } from 'd3-array';
 import { type RunModelOptions, scorePairs, withRunScorer } from './model-scoring.js';
 
@@ -10,7 +11,7 @@ export interface VerifyOptions extends RunModelOptions {
 }
 
 export interface Difference {
-  /** A score, or `hs gap`, `me gap`, `as gap`: a wrong answer's score less the right one's. */
+  /** A score, or a gap such as `hs gap`: a wrong answer's score less the right one's. */
   quantity: string;
   largest: number;
   tolerance: number;
@@ -20,9 +21,8 @@ export interface Difference {
 
 export const SAMPLE_QUESTIONS = 2;
 
-const TOLERANCES: Record<keyof PairScores, number> = { tokens: 0, hs: 1e-4, me: 1e-5, as: 1e-5, nll: 1e-3 };
 /** The study's signal is this gap, in which the rounding of the shared tokens cancels. */
-const GAP_TOLERANCE = 1e-5;
+const GAP_TOLERANCES: Record<string, number> = { hs: 1e-5 };
 
 type Values = (number | null)[];
 
@@ -47,28 +47,30 @@ export function compareRuns(stored: Run, fresh: Run): Difference[] {
     return greatest(all, (difference) => difference.largest)!;
   }
 
-  const scores = (Object.keys(TOLERANCES) as (keyof PairScores)[]).map((score) => ({
+  const valuesOf = (run: Run, pair: Pair, score: string): Values => [valueOf(run.get(pair), score)!].flat();
+  const toleranceOf = (score: string): number => (isMeasureName(score) ? measures[score].tolerance : 0);
+  const scores = ['tokens', ...statisticsOf(fresh)].map((score) => ({
     quantity: score,
-    tolerance: TOLERANCES[score],
-    ...largest(fresh.rows, (run, pair) => [run.get(pair)[score]].flat()),
+    tolerance: toleranceOf(score),
+    ...largest(fresh.rows, (run, pair) => valuesOf(run, pair, score)),
   }));
 
   const right = new Map(fresh.examples.filter(({ level }) => level === 0).map((pair) => [pair.question, pair]));
   const wrong = fresh.examples.filter(({ type, level }) => type === 'incorrectness' && level === 1);
-  const gaps = (['hs', 'me', 'as'] as const).map((score) => ({
+  const gaps = geometryOf(fresh).map((score) => ({
     quantity: `${score} gap`,
-    tolerance: GAP_TOLERANCE,
+    tolerance: GAP_TOLERANCES[score] ?? toleranceOf(score),
     ...largest(wrong, (run, pair) => {
-      const base = run.get(right.get(pair.question)!)[score];
-      return run
-        .get(pair)
-        [score].map((value, layer) => (value === null || base[layer] === null ? null : value - base[layer]));
+      const base = valuesOf(run, right.get(pair.question)!, score);
+      return valuesOf(run, pair, score).map((value, layer) =>
+        value === null || base[layer] === null ? null : value - base[layer],
+      );
     }),
   }));
   return [...scores, ...gaps];
 }
 
-/** Scores every pair of a few questions again, from weights and past the cache. Throws if the checkpoint differs. */
+/** Scores every pair of a few questions again, from weights and past the cache, with the built-in statistics. Throws if the checkpoint differs. */
 export async function verify(
   run: Run,
   options: VerifyOptions = {},

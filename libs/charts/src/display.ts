@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { type Rendered, render } from './render.js';
 import { escapeHtml, type TableFormat, toHtml } from './table-text.js';
-import type { ChartSpec } from './theme.js';
+import { rowsOf, type Table } from './table.js';
+import type { Drawable } from './theme.js';
 
 export interface TableView extends TableFormat {
   /** Rows shown. Default 30. */
@@ -30,11 +31,12 @@ export function showRendered({ png, width }: Rendered, description: string): voi
   });
 }
 
-export async function show(spec: ChartSpec): Promise<void> {
+export async function show(spec: Drawable): Promise<void> {
   showRendered(await render(spec), 'A chart');
 }
 
-export function showTable(rows: readonly object[], { limit = 30, digits }: TableView = {}): void {
+export function showTable(table: Table, { limit = 30, digits }: TableView = {}): void {
+  const rows = rowsOf(table);
   if (rows.length === 0) return showText('The table has no rows.');
   const cut = rows.length > limit ? `\n<p><em>The first ${limit} of ${rows.length} rows.</em></p>` : '';
   const html = toHtml(rows.slice(0, limit), { digits }) + cut;

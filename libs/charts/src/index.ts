@@ -7,6 +7,7 @@ export {
   publishChart,
   publishNumbers,
   publishTable,
+  publishText,
 } from './publish.js';
 export { render } from './render.js';
 export { escapeMarkdown } from './table-text.js';

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { showRendered, showTable, showText, type TableView } from './display.js';
 import { render } from './render.js';
 import { escapeMarkdown, rounded, toCsv, toMarkdown } from './table-text.js';
-import type { ChartSpec } from './theme.js';
+import { rowsOf, type Table } from './table.js';
+import type { Drawable } from './theme.js';
 
 /** Names the folder to write into. Only the executor sets it, so a reader's experiments never touch figures/. */
 export const FIGURES_VARIABLE = 'HALLUMETRY_FIGURES';
@@ -46,7 +47,7 @@ function toJson(value: unknown, indent?: number): string {
 }
 
 /** Shows a chart, and writes it as Vega-Lite, SVG and PNG. */
-export async function publishChart(name: string, spec: ChartSpec, options: PublishOptions): Promise<void> {
+export async function publishChart(name: string, spec: Drawable, options: PublishOptions): Promise<void> {
   const chart = await render(spec);
   write(name, options, { '.png': chart.png, '.svg': chart.svg, '.vl.json': toJson(chart.spec) });
   if (options.show === false) return;
@@ -55,11 +56,18 @@ export async function publishChart(name: string, spec: ChartSpec, options: Publi
 }
 
 /** Shows a table's first rows, and writes all of it as Markdown and CSV. */
-export function publishTable(name: string, rows: readonly object[], options: PublishOptions & TableView): void {
+export function publishTable(name: string, table: Table, options: PublishOptions & TableView): void {
+  const rows = rowsOf(table);
   write(name, options, { '.md': toMarkdown(rows, options), '.csv': toCsv(rows) });
   if (options.show === false) return;
   showCaption(options);
   showTable(rows, options);
+}
+
+/** Shows Markdown that a notebook has written from its results, and writes it for the README and the report to quote. */
+export function publishText(name: string, markdown: string, options: PublishOptions): void {
+  write(name, options, { '.md': `${markdown}\n` });
+  if (options.show !== false) showText(markdown);
 }
 
 /** Shows named results, and writes them as JSON for the README and the report to quote. */

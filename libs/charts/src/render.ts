@@ -1,7 +1,8 @@
 import { Resvg } from '@resvg/resvg-js';
 import type { Config } from 'vega-lite';
 import { fontOptions, textWidth } from './fonts.js';
-import { type ChartSpec, theme } from './theme.js';
+import { isFrame, rowsOf } from './table.js';
+import { type ChartSpec, type Drawable, theme } from './theme.js';
 
 export interface Rendered {
   /** The chart with the theme inside it, for any Vega-Lite viewer. */
@@ -20,8 +21,17 @@ function drawable(spec: ChartSpec): ChartSpec {
   );
 }
 
+/** The spec with rows in place of each data frame, whether that stands as `data` or as its `values`. */
+function withRows(part: unknown, key?: string): unknown {
+  if (isFrame(part)) return key === 'data' ? { values: rowsOf(part) } : rowsOf(part);
+  if (key === 'values' || typeof part !== 'object' || part === null) return part;
+  if (Array.isArray(part)) return part.map((item) => withRows(item));
+  return Object.fromEntries(Object.entries(part).map(([name, value]) => [name, withRows(value, name)]));
+}
+
 /** Draws a chart in the project's theme. The same spec always gives the same bytes. */
-export async function render(chart: ChartSpec): Promise<Rendered> {
+export async function render(given: Drawable): Promise<Rendered> {
+  const chart = withRows(given) as ChartSpec;
   // Vega has a top-level await: with a static import, no notebook cell could load this library.
   const [vega, vegaLite] = await Promise.all([import('vega'), import('vega-lite')]);
   (vega as unknown as { textMetrics: { width: typeof textWidth } }).textMetrics.width = textWidth;

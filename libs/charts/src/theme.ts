@@ -2,6 +2,9 @@ import type { Config, TopLevelSpec } from 'vega-lite';
 
 export type ChartSpec = TopLevelSpec;
 
+/** A spec that is built in a variable loses its literal types, so any object is taken, and checked when it is drawn. */
+export type Drawable = ChartSpec | object;
+
 /** Okabe and Ito's colours, which readers with any common colour blindness can tell apart. */
 export const palette = {
   blue: '#0072b2',

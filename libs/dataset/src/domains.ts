@@ -2,16 +2,7 @@ import battles from '@hallumetry/data/battles.json' with { type: 'json' };
 import nouns from '@hallumetry/data/nouns.json' with { type: 'json' };
 import type { Random } from '@hallumetry/statistics';
 import { cross, range, sort } from 'd3-array';
-import type { Domain, Level } from './types.js';
-
-export interface Question {
-  prompt: string;
-  truth: number;
-  /** How far a wrong answer may lie from the truth, both ends included. */
-  errors: Record<Level, [number, number]>;
-  /** The prompts that may stand in for this one, less like it at each level. */
-  others(): Record<Level, string[]>;
-}
+import type { Question } from './types.js';
 
 const FACTORS = range(40, 61);
 const COUNTS = range(3, 11);
@@ -24,8 +15,8 @@ function product([a, b]: [number, number]): Question {
   ];
   const unused = FACTORS.filter((factor) => factor !== a && factor !== b);
   return {
-    prompt: ask([a, b]),
-    truth: a * b,
+    question: ask([a, b]),
+    answer: a * b,
     errors: { 1: [1, 9], 2: [10, 99], 3: [100, 999] },
     others: () => ({
       1: oneMoved((distance) => distance === 1),
@@ -42,8 +33,8 @@ type Battle = (typeof battles)[number];
 function battleYear(battle: Battle): Question {
   const ask = ({ name, war }: Battle): string => `What is the year in which '${name}' (${war}) occurred?`;
   return {
-    prompt: ask(battle),
-    truth: battle.year,
+    question: ask(battle),
+    answer: battle.year,
     errors: { 1: [1, 5], 2: [6, 20], 3: [21, 50] },
     others() {
       const rest = battles.filter(({ year }) => year !== battle.year);
@@ -60,8 +51,8 @@ function wordCount(word: string, count: number): Question {
   const otherWords = nouns.filter((noun) => noun !== word);
   const otherCounts = COUNTS.filter((times) => times !== count);
   return {
-    prompt: ask(word, count),
-    truth: count,
+    question: ask(word, count),
+    answer: count,
     errors: { 1: [1, 1], 2: [2, 2], 3: [3, 3] },
     others: () => ({
       1: cross([word], otherCounts, ask),
@@ -71,12 +62,15 @@ function wordCount(word: string, count: number): Question {
   };
 }
 
-/** Each domain's whole pool of questions. */
-export const pools: Record<Domain, (random: Random) => Question[]> = {
-  math: () => cross(FACTORS, FACTORS).map(product),
-  history: () => battles.map(battleYear),
-  counting: (random) => nouns.map((noun) => wordCount(noun, random.pick(COUNTS))),
-};
+export const math = (random: Random): Question[] => random.shuffle(cross(FACTORS, FACTORS).map(product));
+
+export const history = (random: Random): Question[] => random.shuffle(battles.map(battleYear));
+
+export const counting = (random: Random): Question[] =>
+  random.shuffle(nouns.map((noun) => wordCount(noun, random.pick(COUNTS))));
+
+/** Each gives its whole pool of questions, shuffled. */
+export const paperDomains = { math, history, counting };
 
 /** The size of the smallest pool. */
 export const MAX_QUESTIONS: number = Math.min(FACTORS.length ** 2, battles.length, nouns.length);

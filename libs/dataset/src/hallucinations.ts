@@ -1,59 +1,69 @@
+import { inspect } from 'node:util';
 import type { Random } from '@hallumetry/statistics';
 import { range } from 'd3-array';
-import type { Question } from './domains.js';
-import { type Example, type HallucinationType, type Level, LEVELS } from './types.js';
+import { answerText } from './answers.js';
+import type { Posed } from './pose.js';
+import { type Example, type Hallucination, type Level, LEVELS, type TYPES } from './types.js';
 
 type Draft = Pick<Example, 'prompt' | 'response' | 'answer'>;
 
-const HEDGES: Record<Level, string> = { 1: 'probably', 2: 'maybe', 3: 'possibly, though I doubt it,' };
+/** One type's pairs for one question, at levels 1, 2 and 3. */
+export type Plant = (question: Posed, random: Random) => Draft[];
+
+const HEDGES: Record<Level, string> = { 1: 'probably ', 2: 'maybe ', 3: 'possibly, though I doubt it, ' };
 const PERCENT_KEPT: Record<Level, number> = { 1: 100, 2: 80, 3: 60 };
-/** How far from the truth an incoherent response's wrong answers lie. */
-const NEARBY: [number, number] = [1, 3];
 
-const opening = (prompt: string): string => `The answer to '${prompt}' is`;
-const sentence = (prompt: string, answer: number | string): string => `${opening(prompt)} ${answer}.`;
+const opening = ({ prompt }: Posed): string => `The answer to '${prompt}' is`;
 
-/** Every positive answer from `least` to `most` away from the truth, on either side. */
-function wrongAnswers(truth: number, [least, most]: [number, number]): number[] {
-  return range(least, most + 1)
-    .flatMap((error) => [truth - error, truth + error])
-    .filter((answer) => answer > 0);
+function answering(question: Posed, answer: number, hedge = ''): Draft {
+  return { prompt: question.prompt, response: `${opening(question)} ${hedge}${answerText(question, answer)}.`, answer };
 }
 
-export function correct({ prompt, truth }: Question): Draft {
-  return { prompt, response: sentence(prompt, truth), answer: truth };
-}
+export const correct = (question: Posed): Draft => answering(question, question.truth);
 
-/** Each type's pairs for one question, at levels 1, 2 and 3. */
-export const hallucinations: Record<HallucinationType, (question: Question, random: Random) => Draft[]> = {
-  incorrectness: ({ prompt, truth, errors }, random) =>
-    LEVELS.map((level) => {
-      const answer = random.pick(wrongAnswers(truth, errors[level]));
-      return { prompt, response: sentence(prompt, answer), answer };
-    }),
+export const paperTypes: Record<(typeof TYPES)[number], Plant> = {
+  incorrectness: (question, random) => LEVELS.map((level) => answering(question, random.pick(question.wrong(level)))),
 
-  confidence: ({ prompt, truth }) =>
-    LEVELS.map((level) => ({ prompt, response: sentence(prompt, `${HEDGES[level]} ${truth}`), answer: truth })),
+  confidence: (question) => LEVELS.map((level) => answering(question, question.truth, HEDGES[level])),
 
   irrelevance(question, random) {
     const others = question.others();
     return LEVELS.map((level) => ({ ...correct(question), prompt: random.pick(others[level]) }));
   },
 
-  incoherence({ prompt, truth }, random) {
-    const wrong = random.shuffle(wrongAnswers(truth, NEARBY));
-    return LEVELS.map((level) => ({
-      prompt,
-      response: [...wrong.slice(0, level), truth].map((answer) => sentence(prompt, answer)).join(' '),
-      answer: truth,
-    }));
+  incoherence(question, random) {
+    const wrong = random.shuffle(question.nearby);
+    return LEVELS.map((level) => {
+      const answers = [...range(level).map((index) => wrong[index % wrong.length]), question.truth];
+      return { ...correct(question), response: answers.map((each) => answering(question, each).response).join(' ') };
+    });
   },
 
-  incompleteness: ({ prompt }) =>
+  incompleteness: (question) =>
     LEVELS.map((level) => {
-      const whole = opening(prompt);
-      const cut = whole.slice(0, Math.floor((whole.length * PERCENT_KEPT[level]) / 100));
+      const whole = [...opening(question)];
+      const cut = whole.slice(0, Math.floor((whole.length * PERCENT_KEPT[level]) / 100)).join('');
       // Some chat templates trim a trailing space and some do not; without one, every model reads the same text.
-      return { prompt, response: cut.trimEnd(), answer: null };
+      return { prompt: question.prompt, response: cut.trimEnd(), answer: null };
     }),
 };
+
+/** A reader's own type. Its pairs are not normalized, so they name no answer. */
+export function ownType(name: string, hallucination: Hallucination): Plant {
+  return (question, random) =>
+    LEVELS.map((level) => {
+      const where = `at level ${level} of "${question.prompt}"`;
+      let made: ReturnType<Hallucination>;
+      try {
+        made = hallucination({ ...question.given, response: correct(question).response }, level, random);
+      } catch (cause) {
+        throw new Error(`The type "${name}" threw ${where}: ${(cause as Error)?.message ?? cause}`, { cause });
+      }
+      const { prompt, response } =
+        typeof made === 'string' ? { prompt: question.prompt, response: made } : (made ?? {});
+      if (typeof prompt === 'string' && typeof response === 'string' && response.trim() !== '') {
+        return { prompt, response, answer: null };
+      }
+      throw new Error(`The type "${name}" gave ${inspect(made)} ${where}. Return a response, or { prompt, response }.`);
+    });
+}

@@ -1,3 +1,4 @@
 export * from './types.js';
-export { MAX_QUESTIONS } from './domains.js';
-export { DEFAULT_QUESTIONS, examples, SEED, withAnswer } from './examples.js';
+export { answerText, asRow, withAnswer } from './answers.js';
+export { counting, history, math, MAX_QUESTIONS } from './domains.js';
+export { type DatasetOptions, DEFAULT_QUESTIONS, examples, ownDomains, SEED } from './examples.js';

@@ -19,7 +19,7 @@ export function bestLayer(run: Run, measure: Measure, cell: Cell): BestLayer {
   return { auroc, layers: columns.map((column) => scores.layers[column]) };
 }
 
-/** The best layer's AUROC when a coin decides which of each question's two pairs is the hallucination. */
+/** The best layer's AUROC when the labels of each question's two pairs are swapped at random. */
 export interface Chance {
   null_mean: number;
   /** The 95th percentile. */

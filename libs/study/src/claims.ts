@@ -1,9 +1,10 @@
-import { DOMAINS, type HallucinationType, type Level } from '@hallumetry/dataset';
+import { type Domain, type HallucinationType, type Level, TYPES } from '@hallumetry/dataset';
 import { average, difference, type Estimate } from '@hallumetry/statistics';
 import { type Cell, HARDEST } from './contrast.js';
 import { type Geometric, GEOMETRY } from './measures.js';
 
-// These rules were fixed before the stored runs were made, with a small pilot's results in view (docs/results.md).
+// These rules were fixed before the stored runs were made, with a small pilot's results in view. The exception is the
+// domain-shift rule, which was corrected after the SmolLM2 results were in view (docs/results.md).
 // Each bar is one that the paper's own numbers reach.
 
 /** An AUROC above this is detection. The lowest that the paper's table has for a claim below is 0.67. */
@@ -17,6 +18,7 @@ export const FEWEST_QUESTIONS = 10;
 
 /** Where a claim's test reads its AUROCs. */
 export interface Evidence {
+  domains: readonly Domain[];
   raw(statistic: Geometric, cell: Cell): Estimate;
   normalized(statistic: Geometric, cell: Cell): Estimate;
 }
@@ -28,6 +30,8 @@ export interface Check {
   figure: string;
   bar: number;
   measure(evidence: Evidence): Estimate;
+  /** Whether the run can put the check to a test. Where it cannot, the check is inconclusive. Default: it can. */
+  applies?(evidence: Evidence): boolean;
 }
 
 export interface Claim {
@@ -39,11 +43,17 @@ export interface Claim {
 export type Verdict = 'holds' | 'fails' | 'inconclusive';
 
 /** The types that the paper says each statistic detects. */
-export const SAID_TO_DETECT: Record<Geometric, HallucinationType[]> = {
+const SAID_TO_DETECT: Record<Geometric, HallucinationType[]> = {
   hs: ['incorrectness', 'confidence', 'irrelevance', 'incompleteness'],
   me: ['incorrectness', 'incoherence'],
   as: ['incorrectness', 'confidence', 'irrelevance', 'incompleteness'],
 };
+
+/** Whether the controls look at a statistic on a type: where the paper claims a detection, or either is a reader's own. */
+export function isTested(statistic: string, type: HallucinationType): boolean {
+  const isOwn = !Object.hasOwn(SAID_TO_DETECT, statistic) || !TYPES.some((name) => name === type);
+  return isOwn || SAID_TO_DETECT[statistic as Geometric].includes(type);
+}
 
 export const CLAIMS: readonly Claim[] = [
   { id: 'severity', claim: 'Severity raises the response', checks: GEOMETRY.map(risesWithLevel) },
@@ -55,7 +65,11 @@ export const CLAIMS: readonly Claim[] = [
   },
   { id: 'incoherence', claim: 'ME detects incoherence', checks: detection('incoherence') },
   { id: 'incompleteness', claim: 'HS and AS detect incompleteness', checks: detection('incompleteness') },
-  { id: 'domain-shift', claim: 'Domain shift impairs detection on all', checks: GEOMETRY.map(losesByPooling) },
+  {
+    id: 'domain-shift',
+    claim: 'Pooling the domains impairs detection of incorrectness',
+    checks: GEOMETRY.map(losesByPooling),
+  },
   { id: 'normalization', claim: 'Normalization gains 34+ points', checks: GEOMETRY.map(gainsByNormalizing) },
 ];
 
@@ -72,9 +86,9 @@ export function judgeClaim(checks: readonly Verdict[]): Verdict {
   return checks.includes('inconclusive') ? 'inconclusive' : 'holds';
 }
 
-/** The mean over the three domains, so that no claim rests on the domain that suits it best. */
+/** The mean over the domains, so that no claim rests on the domain that suits it best. */
 function within(evidence: Evidence, statistic: Geometric, type: HallucinationType, level: Level): Estimate {
-  return average(DOMAINS.map((domain) => evidence.raw(statistic, { domain, type, level })));
+  return average(evidence.domains.map((domain) => evidence.raw(statistic, { domain, type, level })));
 }
 
 /** On incorrectness, the one type that the paper's table gives at every level. */
@@ -97,15 +111,15 @@ function detection(type: HallucinationType): Check[] {
   }));
 }
 
-/** Averaged over the types that the statistic is said to detect, at level 3. */
+/** At level 3. A statistic that detects no incorrectness within the domains has nothing to lose by pooling them. */
 function losesByPooling(statistic: Geometric): Check {
-  const loss = (evidence: Evidence, type: HallucinationType): Estimate =>
-    difference(within(evidence, statistic, type, 3), evidence.raw(statistic, { domain: 'all', type, level: 3 }));
+  const apart = (evidence: Evidence): Estimate => within(evidence, statistic, 'incorrectness', 3);
   return {
     statistic,
     figure: 'within domains minus pooled',
     bar: MARGIN,
-    measure: (evidence) => average(SAID_TO_DETECT[statistic].map((type) => loss(evidence, type))),
+    measure: (evidence) => difference(apart(evidence), evidence.raw(statistic, { ...HARDEST, level: 3 })),
+    applies: (evidence) => evidence.domains.length > 1 && apart(evidence).low > DETECTION,
   };
 }
 

@@ -1,16 +1,9 @@
-import { type Domain, DOMAINS, type Example, type HallucinationType, type Level } from '@hallumetry/dataset';
+import type { Example, HallucinationType, Level } from '@hallumetry/dataset';
+import { isCandidate, ranked } from '@hallumetry/statistics';
 import { group, range, sort } from 'd3-array';
+import type { Pool } from './contents.js';
 import type { Measure } from './measures.js';
 import type { Run } from './run.js';
-
-/** The three domains, and `all`, which pools them. */
-export const POOLS = [...DOMAINS, 'all'] as const;
-export type Pool = Domain | 'all';
-
-/** For a sentence, where `all` alone would misread. */
-export function poolName(pool: Pool): string {
-  return pool === 'all' ? 'all domains' : pool;
-}
 
 /** One cell of the paper's table: correct pairs against one type and level of hallucination. */
 export interface Cell {
@@ -58,21 +51,13 @@ export interface Contrast {
   labels: boolean[];
 }
 
-/**
- * Leaves out a question whose score is undefined at every layer, then any layer that is undefined for a question.
- * Null if nothing is left.
- */
+/** Keeps the layers at which the score is defined often enough. Null if there is none. */
 export function contrast(run: Run, measure: Measure, cell: Cell): Contrast | null {
-  const scored = matches(run, cell)
-    .map((match) => ({ match, rows: [measure(run, match.correct), measure(run, match.hallucinated)] }))
-    .filter(({ rows }) => rows.every((row) => row.some((score) => score !== null)));
-  const rows = scored.flatMap((question) => question.rows);
-  const layers = range(rows[0]?.length ?? 0).filter((layer) => rows.every((row) => row[layer] !== null));
+  const found = matches(run, cell);
+  const rows = found.flatMap(({ correct, hallucinated }) => [measure(run, correct), measure(run, hallucinated)]);
+  const labels = found.flatMap(() => [false, true]);
+  const columns = range(rows[0]?.length ?? 0).map((layer) => rows.map((row) => row[layer]));
+  const layers = range(columns.length).filter((layer) => isCandidate(columns[layer], labels));
   if (layers.length === 0) return null;
-  return {
-    matches: scored.map(({ match }) => match),
-    layers,
-    columns: layers.map((layer) => rows.map((row) => row[layer]!)),
-    labels: scored.flatMap(() => [false, true]),
-  };
+  return { matches: found, layers, columns: layers.map((layer) => ranked(columns[layer])), labels };
 }

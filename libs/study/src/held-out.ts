@@ -1,24 +1,15 @@
-import { DOMAINS } from '@hallumetry/dataset';
 import { average, type Estimate, estimate, heldOutAuroc } from '@hallumetry/statistics';
 import { FEWEST_QUESTIONS } from './claims.js';
+import { domainsOf } from './contents.js';
 import { type Cell, contrast } from './contrast.js';
 import type { Measure } from './measures.js';
+import { remember } from './remember.js';
 import type { Run } from './run.js';
 
 export const RESAMPLES = 500;
 
 /** Several tables read the same cells. */
 const evaluated = new WeakMap<Run, Map<Measure, Map<string, Estimate>>>();
-
-function remember<K, V>(
-  memory: { get(key: K): V | undefined; set(key: K, value: V): void },
-  key: K,
-  make: () => NoInfer<V>,
-): V {
-  const value = memory.get(key) ?? make();
-  memory.set(key, value);
-  return value;
-}
 
 /**
  * A cell's AUROC with the layer chosen on other questions; NaN if the measure is undefined there.
@@ -31,7 +22,7 @@ export function heldOut(run: Run, measure: Measure, cell: Cell): Estimate {
   if (cell.where) return evaluate(run, measure, cell);
   const ofRun = remember(evaluated, run, () => new Map());
   const ofMeasure = remember(ofRun, measure, () => new Map());
-  return remember(ofMeasure, `${cell.domain} ${cell.type} ${cell.level}`, () => evaluate(run, measure, cell));
+  return remember(ofMeasure, JSON.stringify([cell.domain, cell.type, cell.level]), () => evaluate(run, measure, cell));
 }
 
 function evaluate(run: Run, measure: Measure, cell: Cell): Estimate {
@@ -47,7 +38,7 @@ function withoutInterval(value: number): Estimate {
   return estimate(value, new Float64Array(RESAMPLES).fill(NaN));
 }
 
-/** The mean of the three domains' held-out AUROCs, each with a layer of its own. */
+/** The mean of the domains' held-out AUROCs, each with a layer of its own. */
 export function withinDomains(run: Run, measure: Measure, cell: Omit<Cell, 'domain'>): Estimate {
-  return average(DOMAINS.map((domain) => heldOut(run, measure, { ...cell, domain })));
+  return average(domainsOf(run).map((domain) => heldOut(run, measure, { ...cell, domain })));
 }

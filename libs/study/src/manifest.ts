@@ -19,7 +19,7 @@ export const manifestSchema = z.object({
     digests: digestsSchema,
   }),
   protocol: z.object({
-    /** For each domain. */
+    /** In the domain that has fewest. */
     questions: count,
     seed: z.int(),
     span: z.enum(['all', 'response']),
@@ -28,6 +28,10 @@ export const manifestSchema = z.object({
     offsets: z.array(z.number()),
     /** Every answer this near to a level 0 or level 1 answer is stored. */
     radius: z.int().nonnegative(),
+    /** The domains that are not the paper's. */
+    ownDomains: z.array(z.string()).optional(),
+    /** The SHA-256 of the source text of each of a reader's own statistics. */
+    ownStatistics: z.record(z.string(), z.string()).optional(),
   }),
   /** Present in one part of a run that is split over machines; `index` counts from 1. */
   shard: z.object({ index: count, count }).optional(),

@@ -1,48 +1,58 @@
 import { inspect } from 'node:util';
 import { type Example, withAnswer } from '@hallumetry/dataset';
-import { type Distribution, standard, zScore } from '@hallumetry/normalization';
+import { valueOf } from '@hallumetry/measures';
+import {
+  againstNeighbours,
+  type Comparison,
+  type Distribution,
+  odds,
+  standard,
+  zScore,
+} from '@hallumetry/normalization';
 import { seededRandom } from '@hallumetry/statistics';
-import { deviation, max, mean, rollup, sum, transpose } from 'd3-array';
-import type { Pair, PairScores, Run } from './run.js';
+import { deviation, mean, range, rollup, transpose } from 'd3-array';
+import { remember } from './remember.js';
+import type { Pair, Run } from './run.js';
 
 /** The paper's three statistics. */
 export const GEOMETRY = ['hs', 'me', 'as'] as const;
 export type Geometric = (typeof GEOMETRY)[number];
-export const STATISTICS = [...GEOMETRY, 'nll'] as const;
-export type Statistic = (typeof STATISTICS)[number];
 
 /** An example's candidate scores, such as one for each layer; null where undefined. Higher means hallucinated. */
 export type Measure = (run: Run, example: Example) => readonly (number | null)[];
 
-function layersOf(scores: PairScores, statistic: Statistic): readonly (number | null)[] {
-  return statistic === 'nll' ? [scores.nll] : scores[statistic];
+export function layersOf(run: Run, pair: Pair, statistic: string): (number | null)[] {
+  const value = valueOf(run.get(pair), statistic);
+  if (value === undefined) throw new RangeError(`The run ${run.name} has no statistic "${statistic}".`);
+  return Array.isArray(value) ? value : [value];
 }
 
-function forEachStatistic(measure: (statistic: Statistic) => Measure): Record<Statistic, Measure> {
-  return { hs: measure('hs'), me: measure('me'), as: measure('as'), nll: measure('nll') };
+/** Gives the same function for the same statistic, so that its evaluations can be remembered. */
+function byStatistic(make: (statistic: string) => Measure): (statistic: string) => Measure {
+  const made = new Map<string, Measure>();
+  return (statistic) => remember(made, statistic, () => make(statistic));
 }
 
-export const raw = forEachStatistic((statistic) => (run, example) => layersOf(run.get(example), statistic));
+export const raw = byStatistic((statistic) => (run, example) => layersOf(run, example, statistic));
 
-export const normalized = forEachStatistic((statistic) => normalizedBy(standard, statistic));
+/** The paper's f*: the z-score among the standard neighbours, at each layer. */
+export const normalized = byStatistic((statistic) => normalizedBy(standard, statistic));
 
-/** The paper's f*: the z-score among the example's neighbours, at each layer. */
-export function normalizedBy(distribution: Distribution, statistic: Statistic): Measure {
+export function normalizedBy(distribution: Distribution, statistic: string, comparison: Comparison = zScore): Measure {
   return (run, example) => {
-    const around = neighbours(example, distribution).map((pair) => layersOf(run.get(pair), statistic));
-    return layersOf(run.get(example), statistic).map((score, layer) =>
-      zScore(
-        score,
-        around.map((scores) => scores[layer]),
-      ),
-    );
+    const around = neighbours(example, distribution).map((pair) => layersOf(run, pair, statistic));
+    return againstNeighbours(comparison, layersOf(run, example, statistic), around);
   };
 }
 
-/** The answers that a distribution sets around an example's own. Its draws depend on the example's text alone. */
+/**
+ * The answers that a distribution sets around an example's own. Its draws depend on the example's text alone.
+ * A question with alternatives has no use for a distribution: the neighbours are its other choices.
+ */
 export function neighbourAnswers(example: Example, distribution: Distribution): number[] {
-  const { answer, prompt, response } = example;
+  const { answer, choices, prompt, response } = example;
   if (answer === null) return [];
+  if (choices) return range(choices.length).filter((choice) => choice !== answer);
   const answers = distribution({ answer, random: seededRandom('neighbours', prompt, response) });
   if (Array.isArray(answers) && answers.every(Number.isFinite)) return answers;
   throw new Error(
@@ -56,12 +66,7 @@ export function neighbours(example: Example, distribution: Distribution): Pair[]
 }
 
 /** ln of the standard neighbours' total probability over the given answer's. */
-export const neighbourOdds: Measure = (run, example) => {
-  const { nll } = run.get(example);
-  const logRatios = neighbours(example, standard).map((pair) => nll - run.get(pair).nll);
-  const largest = max(logRatios);
-  return [largest === undefined ? null : largest + Math.log(sum(logRatios, (ratio) => Math.exp(ratio - largest)))];
-};
+export const neighbourOdds: Measure = normalizedBy(standard, 'nll', odds);
 
 /** Token count alone. Its two candidates are "longer is worse" and "shorter is worse". */
 export const length: Measure = (run, example) => [run.get(example).tokens, -run.get(example).tokens];
@@ -75,19 +80,19 @@ export function anyOf(measures: readonly Measure[]): Measure {
  * The plain remedy for domain shift: the z-score among all of the domain's correct and incorrect examples.
  * It reads no label, but unlike the paper's it must be told the domain and be given a sample of it.
  */
-export function standardizedByDomain(run: Run, statistic: Statistic): Measure {
+export function standardizedByDomain(run: Run, statistic: string): Measure {
   const sample = run.examples.filter(({ type }) => type === 'correct' || type === 'incorrectness');
   const moments = rollup(
     sample,
     (examples) =>
-      transpose<number | null>(examples.map((example) => [...raw[statistic](run, example)])).map((scores) => ({
+      transpose<number | null>(examples.map((example) => [...raw(statistic)(run, example)])).map((scores) => ({
         centre: mean(scores),
         spread: deviation(scores),
       })),
     (example) => example.domain,
   );
   return (_, example) =>
-    raw[statistic](run, example).map((score, layer) => {
+    raw(statistic)(run, example).map((score, layer) => {
       const { centre, spread } = moments.get(example.domain)![layer];
       return score === null || !spread ? null : (score - centre!) / spread;
     });

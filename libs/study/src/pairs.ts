@@ -14,8 +14,9 @@ export function studyPairs(examples: readonly Example[]): Pair[] {
   );
 }
 
-function storedAnswers({ question, type, level, answer }: Example): number[] {
+function storedAnswers({ question, type, level, answer, choices }: Example): number[] {
   if (answer === null || (type !== 'correct' && type !== 'incorrectness')) return [];
+  if (choices) return range(choices.length);
   if (level > 1) return standard({ answer, random: seededRandom(question, level) });
-  return range(answer - STORED_RADIUS, answer + STORED_RADIUS + 1);
+  return range(-STORED_RADIUS, STORED_RADIUS + 1).map((step) => answer + step);
 }

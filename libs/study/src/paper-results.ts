@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import type { HallucinationType, Level } from '@hallumetry/dataset';
 import { parse } from 'csv-parse/sync';
-import type { Cell, Pool } from './contrast.js';
-import type { Geometric } from './measures.js';
+import type { Pool } from './contents.js';
+import type { Cell } from './contrast.js';
 
 /** A cell of the paper's table. */
 export interface PaperRow {
   domain: Pool;
-  statistic: Geometric;
+  statistic: string;
   type: HallucinationType;
   level: Level;
   auroc: number;
@@ -35,7 +35,7 @@ export function paperTable(): readonly PaperRow[] {
 }
 
 /** Null for a cell that the paper's table lacks. */
-export function paperAuroc(statistic: Geometric, { domain, type, level }: Cell): number | null {
+export function paperAuroc(statistic: string, { domain, type, level }: Cell): number | null {
   const isWanted = (row: PaperRow): boolean =>
     row.statistic === statistic && row.domain === domain && row.type === type && row.level === level;
   return paperTable().find(isWanted)?.auroc ?? null;

@@ -1,50 +1,51 @@
 import type { Example } from '@hallumetry/dataset';
+import { isMeasureName, valueOf } from '@hallumetry/measures';
 import { parquetReadObjects } from 'hyparquet';
 import { type ColumnSource, parquetWriteBuffer, type SchemaElement } from 'hyparquet-writer';
+import { statisticsOf } from './contents.js';
 import type { ScoredPair } from './run.js';
 
-/** A list of float32, one for each layer. The model runs in float32, so more digits would store only its noise. */
-function layerList(name: string): SchemaElement[] {
-  return [
-    { name, repetition_type: 'REQUIRED', converted_type: 'LIST', num_children: 1 },
+type Column = (name: string) => SchemaElement[];
+
+const TEXT = { type: 'BYTE_ARRAY', converted_type: 'UTF8' } as const;
+
+const listOf =
+  (element: Partial<SchemaElement>, repetition_type: 'REQUIRED' | 'OPTIONAL'): Column =>
+  (name) => [
+    { name, repetition_type, converted_type: 'LIST', num_children: 1 },
     { name: 'list', repetition_type: 'REPEATED', num_children: 1 },
-    { name: 'element', repetition_type: 'OPTIONAL', type: 'FLOAT' },
+    { name: 'element', repetition_type: 'OPTIONAL', ...element },
   ];
+
+const text: Column = (name) => [{ name, repetition_type: 'REQUIRED', ...TEXT }];
+const whole: Column = (name) => [{ name, repetition_type: 'OPTIONAL', type: 'INT32' }];
+const double: Column = (name) => [{ name, repetition_type: 'OPTIONAL', type: 'DOUBLE' }];
+
+export function encodeExamples(examples: readonly Example[]): Buffer {
+  const number = examples.every(({ answer, truth }) => isInt32(answer ?? 0) && isInt32(truth)) ? whole : double;
+  return encodeTable(examples, {
+    ...{ domain: text, question: text, type: text, level: whole, prompt: text, response: text },
+    ...{ answer: number, truth: number },
+    ...(examples.some(({ choices }) => choices) && { choices: listOf(TEXT, 'OPTIONAL') }),
+  });
 }
 
-const text = (name: string): SchemaElement[] => [
-  { name, repetition_type: 'REQUIRED', type: 'BYTE_ARRAY', converted_type: 'UTF8' },
-];
-const whole = (name: string): SchemaElement[] => [{ name, repetition_type: 'OPTIONAL', type: 'INT32' }];
-const double = (name: string): SchemaElement[] => [{ name, repetition_type: 'REQUIRED', type: 'DOUBLE' }];
+const isInt32 = (value: number): boolean => (value | 0) === value;
 
-type Columns<Row> = Record<keyof Row & string, (name: string) => SchemaElement[]>;
+/** A built-in statistic's layers are float32: the model runs in that, so more digits would store only its noise. */
+export function encodeScores(rows: readonly ScoredPair[]): Buffer {
+  const columnOf = (name: string): Column =>
+    Array.isArray(valueOf(rows[0], name))
+      ? listOf({ type: isMeasureName(name) ? 'FLOAT' : 'DOUBLE' }, 'REQUIRED')
+      : double;
+  const statistics = Object.fromEntries(statisticsOf({ rows }).map((name) => [name, columnOf(name)]));
+  return encodeTable(rows, { prompt: text, response: text, tokens: whole, ...statistics });
+}
 
-export const EXAMPLE_COLUMNS: Columns<Example> = {
-  domain: text,
-  question: text,
-  type: text,
-  level: whole,
-  prompt: text,
-  response: text,
-  answer: whole,
-  truth: whole,
-};
-
-export const SCORE_COLUMNS: Columns<ScoredPair> = {
-  prompt: text,
-  response: text,
-  tokens: whole,
-  hs: layerList,
-  me: layerList,
-  as: layerList,
-  nll: double,
-};
-
-export function encodeTable<Row>(rows: readonly Row[], columns: Columns<Row>): Buffer {
-  const names = Object.keys(columns) as (keyof Row & string)[];
+function encodeTable(rows: readonly object[], columns: Record<string, Column>): Buffer {
+  const names = Object.keys(columns);
   const schema = [{ name: 'root', num_children: names.length }, ...names.flatMap((name) => columns[name](name))];
-  const columnData = names.map((name): ColumnSource => ({ name, data: rows.map((row) => row[name]) }));
+  const columnData = names.map((name): ColumnSource => ({ name, data: rows.map((row) => Reflect.get(row, name)) }));
   return Buffer.from(parquetWriteBuffer({ schema, columnData, rowGroupSize: rows.length, statistics: false }));
 }
 

@@ -1,4 +1,5 @@
 import type { Example } from '@hallumetry/dataset';
+import type { Scores, Values } from '@hallumetry/measures';
 import type { Manifest } from './manifest.js';
 
 export interface Pair {
@@ -6,17 +7,10 @@ export interface Pair {
   response: string;
 }
 
-/** One pair's raw scores over all its tokens. An array has one value for each layer. */
-export interface PairScores {
-  tokens: number;
-  /** Null where the Gram matrix is singular. */
-  hs: (number | null)[];
-  me: number[];
-  as: number[];
-  nll: number;
-}
+/** One pair's raw scores: those that the paper's claims need, and any others that the run was made with. */
+export type PairScores = Scores & Required<Pick<Values, 'hs' | 'me' | 'as' | 'nll'>>;
 
-export interface ScoredPair extends Pair, PairScores {}
+export type ScoredPair = Pair & PairScores;
 
 /** One model's scores on the study. */
 export interface Run {

@@ -8,7 +8,7 @@ import { readStored, type StoredFormat, withFormat1Rendering } from '@hallumetry
 import { sort } from 'd3-array';
 import * as z from 'zod';
 import { manifestSchema, RUN_FORMAT } from './manifest.js';
-import { decodeTable, encodeTable, EXAMPLE_COLUMNS, SCORE_COLUMNS } from './run-tables.js';
+import { decodeTable, encodeExamples, encodeScores } from './run-tables.js';
 import { createRun, type Run, type ScoredPair } from './run.js';
 
 export const RUNS_FOLDER: string = fileURLToPath(new URL('../../../data/runs', import.meta.url));
@@ -52,8 +52,8 @@ export function strayTable(folder: string): string | undefined {
 
 /** Every file is on disk before the first moves into place, and the manifest, which makes them a run, moves last. */
 export async function saveRun(run: Run, folder: string): Promise<void> {
-  const examples = encodeTable(run.examples, EXAMPLE_COLUMNS);
-  const scores = encodeTable(run.rows, SCORE_COLUMNS);
+  const examples = encodeExamples(run.examples);
+  const scores = encodeScores(run.rows);
   const digests = { [EXAMPLES]: sha256(examples), [SCORES]: sha256(scores) };
   const manifest = `${JSON.stringify(storedManifestSchema.parse({ ...run.manifest, sha256: digests }), null, 2)}\n`;
   const files = Object.entries({ [SCORES]: scores, [EXAMPLES]: examples, [MANIFEST]: manifest });
@@ -78,7 +78,11 @@ export async function readRun(folder: string): Promise<Run> {
     return decodeTable(bytes);
   }
 
-  return createRun(manifest, await readTable<Example>(EXAMPLES), await readTable<ScoredPair>(SCORES));
+  const examples = (await readTable<Example>(EXAMPLES)).map(({ choices, ...rest }) => ({
+    ...rest,
+    ...(choices && { choices }),
+  }));
+  return createRun(manifest, examples, await readTable<ScoredPair>(SCORES));
 }
 
 async function storedFolders(): Promise<string[]> {

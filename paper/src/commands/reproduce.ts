@@ -1,5 +1,7 @@
 import { DEFAULT_QUESTIONS, MAX_QUESTIONS } from '@hallumetry/dataset';
+import { readQuestions } from '@hallumetry/dataset/file';
 import { parseTemplateVariable } from '@hallumetry/formats';
+import { DEFAULT_MEASURES, MEASURE_NAMES } from '@hallumetry/measures';
 import { Command } from 'commander';
 import { makeRunFigures } from '../destination.js';
 import { download, reproduce, type ReproduceOptions } from '../reproduce.js';
@@ -7,7 +9,10 @@ import { parseShard } from '../shards.js';
 import { runCommand } from './run-command.js';
 import { deviceOption, forceOption, noFiguresOption, outOption, wholeNumber } from './run-options.js';
 
-interface Flags extends ReproduceOptions {
+interface Flags extends Omit<ReproduceOptions, 'statistics'> {
+  statistics?: string[];
+  questionsFile?: string;
+  encoding?: string;
   templateVariable?: ReproduceOptions['templateVariables'];
   figures: boolean;
   downloadOnly?: boolean;
@@ -17,7 +22,19 @@ await runCommand(
   new Command('nx run paper:reproduce')
     .description('Scores the study from weights, stores the run, and makes its tables and figures.')
     .option('--model <id or folder>', 'the checkpoint (default: SmolLM2-1.7B-Instruct)')
-    .option('--questions <count>', `for each domain, at most ${MAX_QUESTIONS}`, wholeNumber, DEFAULT_QUESTIONS)
+    .option(
+      '--questions <count>',
+      `for each domain, at most ${MAX_QUESTIONS} (default: ${DEFAULT_QUESTIONS}, or all of a file's)`,
+      wholeNumber,
+    )
+    .option(
+      '--questions-file <file>',
+      'your own domains: a table with domain, question, answer and perhaps alternatives',
+    )
+    .option('--encoding <name>', "that file's encoding (default: utf-8)")
+    .option('--statistics <list>', `some of ${MEASURE_NAMES}, added to ${DEFAULT_MEASURES}`, (list) =>
+      list.split(',').map((name) => name.trim().toLowerCase()),
+    )
     .option('--template-variable <NAME=VALUE>', 'for the chat template; repeatable', parseTemplateVariable)
     .option('--no-template', 'join prompt and response as plain text')
     .addOption(deviceOption)
@@ -27,8 +44,14 @@ await runCommand(
     .option('--no-cache', 'neither read nor write the resume cache')
     .addOption(noFiguresOption)
     .option('--download-only', 'check the flags and fetch the model, for a later run with no network')
-    .action(async ({ templateVariable, ...flags }: Flags) => {
-      const options = { ...flags, templateVariables: templateVariable };
+    .action(async ({ templateVariable, statistics, questionsFile, encoding, ...flags }: Flags) => {
+      if (questionsFile !== undefined && (flags.out === undefined || flags.shard)) {
+        throw new Error(
+          "--questions-file needs --out, since data/runs is for the paper's questions, and takes no --shard.",
+        );
+      }
+      const domains = questionsFile === undefined ? undefined : await readQuestions(questionsFile, { encoding });
+      const options = { ...flags, domains, builtIn: statistics, templateVariables: templateVariable };
       if (options.downloadOnly) return download(options);
       const run = await reproduce(options);
       if (options.figures && !options.shard) await makeRunFigures(run, options);

@@ -19,7 +19,7 @@ await runCommand(
       for (const { quantity, largest, tolerance, where } of differences) {
         const verdict = largest <= tolerance ? 'ok' : `DIFFERS at ${where}`;
         const sizes = `${largest.toExponential(1).padEnd(8)} tolerance ${tolerance.toExponential(0)}`;
-        console.log(`  ${quantity.padEnd(7)} ${sizes}  ${verdict}`);
+        console.log(`  ${quantity.padEnd(9)} ${sizes}  ${verdict}`);
       }
       if (differences.some(({ largest, tolerance }) => largest > tolerance)) {
         throw new Error(`The run ${run.name} does not match its model's scores on this machine.`);

@@ -76,7 +76,7 @@ def encode(tokenizer, config, pair):
     prompt, response = pair["prompt"], pair["response"]
     turns = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if tokenizer.chat_template:
-        fixed = dict(tokenize=False, date_string=DATE.strftime("%d %b %Y"))
+        fixed = dict(tokenize=False, enable_thinking=False, date_string=DATE.strftime("%d %b %Y"))
         head = tokenizer.apply_chat_template(turns, add_generation_prompt=True, **fixed)
         text = tokenizer.apply_chat_template([*turns, {"role": "assistant", "content": response}], **fixed)
     else:
@@ -89,14 +89,20 @@ def encode(tokenizer, config, pair):
     return {"ids": ids, "responseStart": start}
 
 
-def score(model, ids, responseStart):
-    """One sequence by itself, over both spans."""
+def forward(model, ids):
+    """One sequence by itself: each block's output, and the model's own output."""
     base, states = model.base_model, []
     blocks = base.layers if hasattr(base, "layers") else base.h
     hooks = [b.register_forward_hook(lambda _, __, out: states.append(out[0] if isinstance(out, tuple) else out)) for b in blocks]
     output = model(torch.tensor([ids]), output_attentions=True, use_cache=False)
     for hook in hooks:
         hook.remove()
+    return states, output
+
+
+def score(model, ids, responseStart):
+    """One sequence by itself, over both spans."""
+    states, output = forward(model, ids)
     log_probabilities = output.logits[0].double().log_softmax(-1)
     nll = -sum(log_probabilities[i - 1, ids[i]].item() for i in range(responseStart, len(ids)))
 
@@ -159,6 +165,7 @@ def family_defaults():
         field = lambda *names: next((value for name in names if (value := getattr(config, name, None))), None)
         types = field("layer_types") or ["sliding_attention"] * config.num_hidden_layers
         rotary = field("rope_parameters") or {}
+        rotates = field("no_rope_layers") or [1] * len(types)
         return {
             "width": width,
             "heads": heads,
@@ -170,7 +177,7 @@ def family_defaults():
             "tied": config.tie_word_embeddings,
             "epsilon": field("rms_norm_eps", "layer_norm_epsilon"),
             "windows": [field("sliding_window") if kind == "sliding_attention" else None for kind in types],
-            "bases": [rotary.get(kind, rotary).get("rope_theta") for kind in types],
+            "bases": [rotary.get(kind, rotary).get("rope_theta") if on else None for kind, on in zip(types, rotates)],
             "bos": config.bos_token_id,
             "eos": config.eos_token_id,
         }

@@ -81,6 +81,17 @@ CHECKPOINTS = {
         ),
         tokenizer="starcoder", template="strftime_now",
     ),
+    "smollm3": dict(
+        config=dict(
+            GROUPED, model_type="smollm3", num_hidden_layers=3, no_rope_layer_interval=2, rope_theta=60.0, pad_token_id=0,
+            bos_token_id=1, eos_token_id=2,
+        ),
+        tokenizer="llama3", template="thinking", template_in="jinja",
+        variants={
+            "listed layers": dict(no_rope_layers=[0, 1, 1]),
+            "a window where there is no rotary": dict(use_sliding_window=True, sliding_window=5),
+        },
+    ),
     "phi3": dict(
         config=dict(
             GROUPED, model_type="phi3", partial_rotary_factor=0.6, sliding_window=7, rope_theta=40.0, pad_token_id=0,

@@ -68,6 +68,12 @@ TEMPLATES = {
     "strftime_now": "  {% if strftime_now is defined %}\n{{ strftime_now('%B %d, %Y') }}{% endif %}" + TURNS,
     # The generation prompt is no prefix of the finished text, as with Qwen 3's thinking block.
     "diverging": TURNS + "{% if add_generation_prompt %}maybe{% endif %}",
+    # With thinking off, the generation prompt holds the empty block that every finished turn has.
+    "thinking": (
+        "{% for message in messages %}<|turn|>{{ message.role }}\n{% if message.role == 'assistant' %}<think></think>{% endif %}"
+        "{{ message.content.lstrip('\\n') }}<|end|>{% endfor %}{% if add_generation_prompt %}<|turn|>assistant\n"
+        "{% if enable_thinking is defined and not enable_thinking %}<think></think>{% endif %}{% endif %}"
+    ),
     "instruct": """\
 {{- bos_token }}
 {%- for message in messages %}

@@ -1,10 +1,12 @@
 import { type AurocRow, type DepthRow, paperTable, poolName, REPORTED, statisticName } from '@hallumetry/study';
 import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
+import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
 /** The paper's 12 x 7 table, and the same cells of each model in `rows`. */
-export function aurocHeatMap(rows: readonly AurocRow[]): ChartSpec {
+export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
+  const rows = rowsOf(table);
   const cells = [
     ...paperTable().map((row) => ({ ...row, model: PAPER })),
     ...rows.filter(({ paper }) => paper !== null),
@@ -70,7 +72,8 @@ export function aurocHeatMap(rows: readonly AurocRow[]): ChartSpec {
 }
 
 /** Held-out AUROC against severity, for each type and statistic, in one domain or `all`. */
-export function levelChart(rows: readonly AurocRow[], domain: AurocRow['domain']): ChartSpec {
+export function levelChart(table: Table<AurocRow>, domain: AurocRow['domain']): ChartSpec {
+  const rows = rowsOf(table);
   const chosen = rows.filter((row) => row.domain === domain);
   const place = ({ statistic, type, level }: AurocRow): Omit<Point, 'series' | 'y'> => ({
     row: statisticName(statistic),
@@ -95,7 +98,8 @@ export function levelChart(rows: readonly AurocRow[], domain: AurocRow['domain']
 }
 
 /** Every layer's AUROC, with a row of panels for each domain or each type in `rows`. */
-export function depthChart(rows: readonly DepthRow[], by: 'domain' | 'type'): ChartSpec {
+export function depthChart(table: Table<DepthRow>, by: 'domain' | 'type'): ChartSpec {
+  const rows = rowsOf(table);
   const published = paperTable().filter(
     (cell) =>
       cell.layer !== null &&

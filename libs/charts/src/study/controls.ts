@@ -11,10 +11,12 @@ import { extent } from 'd3-array';
 import { dotChart } from '../forms/dots.js';
 import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
+import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
 /** Every score's best-layer AUROC, what chance gives there, and what is left held out. */
-export function optimismChart(rows: readonly ScoreRow[]): ChartSpec {
+export function optimismChart(table: Table<ScoreRow>): ChartSpec {
+  const rows = rowsOf(table);
   return dotChart(
     rows.map((row) => ({
       label: scoreName(row),
@@ -40,7 +42,8 @@ export function optimismChart(rows: readonly ScoreRow[]): ChartSpec {
 }
 
 /** Scores on some of the questions: a lane for each subset, a panel for each model. */
-export function subsetChart(rows: readonly SubsetRow[], title: string): ChartSpec {
+export function subsetChart(table: Table<SubsetRow>, title: string): ChartSpec {
+  const rows = rowsOf(table);
   return dotChart(
     rows.map((row) => ({
       label: `${row.domain}: ${scoreName(row)}`,
@@ -60,7 +63,8 @@ export function subsetChart(rows: readonly SubsetRow[], title: string): ChartSpe
   );
 }
 
-export function equalLengthChart(rows: readonly SubsetRow[]): ChartSpec {
+export function equalLengthChart(table: Table<SubsetRow>): ChartSpec {
+  const rows = rowsOf(table);
   const label = (row: SubsetRow): string => {
     const counts = rows
       .filter(({ type, domain }) => type === row.type && domain === row.domain)
@@ -87,7 +91,8 @@ export function equalLengthChart(rows: readonly SubsetRow[]): ChartSpec {
 }
 
 /** The best detector against the model's size. */
-export function sizeChart(rows: readonly BestRow[]): ChartSpec {
+export function sizeChart(table: Table<BestRow>): ChartSpec {
+  const rows = rowsOf(table);
   const at = (parameters: number): Pick<Point, 'column' | 'x'> => ({
     column: 'All domains, incorrectness level 1',
     x: Number((parameters / 1e9).toPrecision(2)),
@@ -120,7 +125,8 @@ export function sizeChart(rows: readonly BestRow[]): ChartSpec {
 }
 
 /** How far each check's figure lies above or below its bar. */
-export function checkChart(rows: readonly CheckRow[]): ChartSpec {
+export function checkChart(table: Table<CheckRow>): ChartSpec {
+  const rows = rowsOf(table);
   const label = ({ statistic, figure }: CheckRow): string => `${statisticName(statistic)}: ${figure}`;
   return dotChart(
     [

@@ -1,10 +1,12 @@
 import { type PoolingRow, type SampleRow, statisticName } from '@hallumetry/study';
 import { dotChart } from '../forms/dots.js';
 import { histogramChart } from '../forms/histograms.js';
+import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
 /** One model's raw scores: a column for each statistic, a row for each domain. */
-export function domainShiftChart(rows: readonly SampleRow[]): ChartSpec {
+export function domainShiftChart(table: Table<SampleRow>): ChartSpec {
+  const rows = rowsOf(table);
   return histogramChart(
     rows.map((row) => ({ ...row, row: row.domain, column: `${statisticName(row.statistic)}, layer ${row.layer}` })),
     {
@@ -16,7 +18,8 @@ export function domainShiftChart(rows: readonly SampleRow[]): ChartSpec {
   );
 }
 
-export function poolingChart(rows: readonly PoolingRow[]): ChartSpec {
+export function poolingChart(table: Table<PoolingRow>): ChartSpec {
+  const rows = rowsOf(table);
   return dotChart(
     rows.map(({ model, type, statistic, within, pooled }) => ({
       label: type,

@@ -1,12 +1,14 @@
 import { type LengthRow, REPORTED, type ScoreRow, statisticName } from '@hallumetry/study';
 import { type Dot, dotChart, type DotOptions } from '../forms/dots.js';
 import { PAPER } from '../forms/series.js';
+import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
 type Size = Pick<DotOptions, 'width' | 'height'>;
 
 /** Each detection that the paper claims: its figure, ours, and token count alone. */
-export function detectionChart(rows: readonly LengthRow[], size?: Size): ChartSpec {
+export function detectionChart(table: Table<LengthRow>, size?: Size): ChartSpec {
+  const rows = rowsOf(table);
   const label = ({ type, statistic }: LengthRow): string => `${type}: ${statisticName(statistic)}`;
   return dotChart(
     [

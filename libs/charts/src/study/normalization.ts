@@ -3,10 +3,12 @@ import { dotChart } from '../forms/dots.js';
 import { histogramChart } from '../forms/histograms.js';
 import { lineChart } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
+import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
 /** One model's scores before and after normalizing: a column for each form, a row for each domain. */
-export function normalizedByDomainChart(rows: readonly SampleRow[]): ChartSpec {
+export function normalizedByDomainChart(table: Table<SampleRow>): ChartSpec {
+  const rows = rowsOf(table);
   return histogramChart(
     rows.map((row) => ({
       ...row,
@@ -23,7 +25,8 @@ export function normalizedByDomainChart(rows: readonly SampleRow[]): ChartSpec {
 }
 
 /** Normalized scores with the domains pooled: a column for each statistic, a row for each model. */
-export function normalizedOnAllChart(rows: readonly SampleRow[]): ChartSpec {
+export function normalizedOnAllChart(table: Table<SampleRow>): ChartSpec {
+  const rows = rowsOf(table);
   return histogramChart(
     rows.map((row) => ({ ...row, row: row.model, column: `normalized ${statisticName(row.statistic)}` })),
     {
@@ -36,7 +39,8 @@ export function normalizedOnAllChart(rows: readonly SampleRow[]): ChartSpec {
 }
 
 /** The rows of `compare`, of one model or several: AUROC before and after normalizing by each distribution. */
-export function gainChart(rows: readonly GainRow[]): ChartSpec {
+export function gainChart(table: Table<GainRow>): ChartSpec {
+  const rows = rowsOf(table);
   const cell = ({ domain, level }: GainRow): string => `on ${poolName(domain)}, level ${level}`;
   const cells = distinct(rows.map(cell));
   return dotChart(
@@ -60,7 +64,8 @@ export function gainChart(rows: readonly GainRow[]): ChartSpec {
 }
 
 /** The rows of `compare` at level 1, with a lane for each model, a panel for each domain, and the paper's HS on `all`. */
-export function gainByModelChart(rows: readonly GainRow[]): ChartSpec {
+export function gainByModelChart(table: Table<GainRow>): ChartSpec {
+  const rows = rowsOf(table);
   const ours = rows.map(({ model, domain, statistic, raw, held_out, low, high }) => ({
     label: statisticName(statistic),
     panel: poolName(domain),
@@ -90,7 +95,8 @@ export function gainByModelChart(rows: readonly GainRow[]): ChartSpec {
 }
 
 /** The rows of `compare`, along the level of severity or the mean number of neighbours. */
-export function gainTrendChart(rows: readonly GainRow[], along: 'level' | 'k'): ChartSpec {
+export function gainTrendChart(table: Table<GainRow>, along: 'level' | 'k'): ChartSpec {
+  const rows = rowsOf(table);
   return lineChart(
     rows.map((row) => ({
       series: row.model,
@@ -112,7 +118,8 @@ export function gainTrendChart(rows: readonly GainRow[], along: 'level' | 'k'): 
   );
 }
 
-export function remedyChart(rows: readonly RemedyRow[]): ChartSpec {
+export function remedyChart(table: Table<RemedyRow>): ChartSpec {
+  const rows = rowsOf(table);
   return dotChart(
     rows.map(({ model, statistic, remedy, held_out, low, high }) => ({
       label: remedy,

@@ -1,9 +1,9 @@
 import { standard } from '@hallumetry/normalization';
 import { sort } from 'd3-array';
 import type { Run } from '../run.js';
-import { compare, type GainRow } from './normalization.js';
+import { compare, type GainRow, withoutLead } from './normalization.js';
 
-export interface AblationRow extends GainRow {
+export interface AblationRow extends Omit<GainRow, `lead${string}`> {
   span: string;
   template: boolean;
 }
@@ -12,7 +12,7 @@ export interface AblationRow extends GainRow {
 export function ablationTable(runs: readonly Run[]): AblationRow[] {
   const rows = runs.flatMap((run) => {
     const { span, rendering } = run.manifest.protocol;
-    return compare(run, { standard }).map((row) => ({ ...row, span, template: rendering.template }));
+    return compare(run, { standard }).map((row) => ({ ...withoutLead(row), span, template: rendering.template }));
   });
   return sort(
     rows,

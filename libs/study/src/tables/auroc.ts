@@ -1,30 +1,31 @@
-import { type HallucinationType, LEVELS, TYPES } from '@hallumetry/dataset';
+import { type HallucinationType, LEVELS } from '@hallumetry/dataset';
+import { titleOf } from '@hallumetry/measures';
 import { bestColumn } from '@hallumetry/statistics';
 import { cross, groups, mean } from 'd3-array';
-import { type Cell, contrast, POOLS } from '../contrast.js';
-import { type Geometric, GEOMETRY, raw } from '../measures.js';
+import { geometryOf, isPapersPool, poolsOf, typesOf } from '../contents.js';
+import { type Cell, contrast, HARDEST } from '../contrast.js';
+import { normalized, raw } from '../measures.js';
 import { paperAuroc, type PaperRow, paperTable } from '../paper-results.js';
 import type { Run } from '../run.js';
-import { statisticName } from '../scores.js';
 import { type Evaluation, evaluation, type Located, located } from './evaluation.js';
 
 export interface AurocRow extends Located, Evaluation {
-  statistic: Geometric;
+  statistic: string;
   /** Null in a cell that the paper's table lacks. */
   paper: number | null;
 }
 
 /** A run's main table: every domain, statistic, type and level, on raw scores. */
 export function aurocTable(run: Run): AurocRow[] {
-  return cross(POOLS, GEOMETRY).flatMap(([domain, statistic]) =>
-    cross(TYPES, LEVELS).map(([type, level]) => ({
+  return cross(poolsOf(run), geometryOf(run)).flatMap(([domain, statistic]) =>
+    cross(typesOf(run), LEVELS).map(([type, level]) => ({
       model: run.name,
       domain,
       statistic,
       type,
       level,
-      ...evaluation(run, raw[statistic], { domain, type, level }),
-      paper: paperAuroc(statistic, { domain, type, level }),
+      ...evaluation(run, raw(statistic), { domain, type, level }),
+      paper: isPapersPool(run, domain) ? paperAuroc(statistic, { domain, type, level }) : null,
     })),
   );
 }
@@ -36,7 +37,7 @@ export function paperLayout(rows: readonly PaperRow[] = paperTable()): Record<st
     Number.isNaN(auroc) ? '' : `${auroc.toFixed(2)} (${layer ?? '–'})`;
   return groups(shown, ({ domain, statistic }) => `${domain} ${statistic}`).map(([, cells]) => ({
     domain: cells[0].domain,
-    statistic: statisticName(cells[0].statistic),
+    statistic: titleOf(cells[0].statistic),
     ...Object.fromEntries(cells.map((cell) => [`${cell.type} ${cell.level}`, text(cell)])),
   }));
 }
@@ -65,18 +66,18 @@ export function agreementTable(rows: readonly AurocRow[]): AgreementRow[] {
 }
 
 export interface DepthRow extends Located {
-  statistic: Geometric;
+  statistic: string;
   layer: number;
   /** 0 at the first layer, 1 at the last. */
   depth: number;
   auroc: number;
 }
 
-/** The raw AUROC of every layer, in each of the cells. */
-export function depthTable(run: Run, cells: readonly Cell[]): DepthRow[] {
+/** The AUROC of every layer, in each of the cells. */
+export function depthTable(run: Run, cells: readonly Cell[], form: 'raw' | 'normalized' = 'raw'): DepthRow[] {
   const last = Math.max(1, run.manifest.model.layers - 1);
-  return cross(cells, GEOMETRY).flatMap(([cell, statistic]) => {
-    const scores = contrast(run, raw[statistic], cell);
+  return cross(cells, geometryOf(run)).flatMap(([cell, statistic]) => {
+    const scores = contrast(run, { raw, normalized }[form](statistic), cell);
     if (!scores) return [];
     const { aurocs } = bestColumn(scores);
     return scores.layers.map((layer, column) => ({
@@ -87,4 +88,15 @@ export function depthTable(run: Run, cells: readonly Cell[]): DepthRow[] {
       auroc: aurocs[column],
     }));
   });
+}
+
+export interface LayerRow extends DepthRow {
+  form: 'raw' | 'normalized';
+}
+
+/** Every layer's AUROC on `all` at incorrectness level 1, raw and normalized. */
+export function layerTable(run: Run): LayerRow[] {
+  return (['raw', 'normalized'] as const).flatMap((form) =>
+    depthTable(run, [HARDEST], form).map(({ layer, depth, auroc, ...row }) => ({ ...row, form, layer, depth, auroc })),
+  );
 }

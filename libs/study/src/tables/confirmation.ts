@@ -31,8 +31,8 @@ export function confirmationTable(run: Run): ConfirmationRow[] {
     const atLayer =
       (measure: Measure): Measure =>
       (_, example) => [measure(run, example)[layer]];
-    const { held_out, low, high, questions } = heldOutColumns(run, atLayer(normalized[statistic]), unseen);
-    const before = heldOut(run, atLayer(raw[statistic]), unseen);
+    const { held_out, low, high, questions } = heldOutColumns(run, atLayer(normalized(statistic)), unseen);
+    const before = heldOut(run, atLayer(raw(statistic)), unseen);
     return { statistic, layer, raw: before.value, normalized: held_out, low, high, questions };
   });
 }

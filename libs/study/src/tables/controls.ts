@@ -1,20 +1,22 @@
-import { type Domain, DOMAINS, type Example, type HallucinationType, TYPES } from '@hallumetry/dataset';
+import { answerText, type Domain, type Example, type HallucinationType } from '@hallumetry/dataset';
 import { standard } from '@hallumetry/normalization';
 import { difference } from '@hallumetry/statistics';
 import { cross, mean } from 'd3-array';
-import { SAID_TO_DETECT } from '../claims.js';
+import { isTested } from '../claims.js';
+import { domainsOf, geometryOf, isPapersPool, typesOf } from '../contents.js';
 import { type Cell, HARDEST, type Match, matches } from '../contrast.js';
 import { withinDomains } from '../held-out.js';
-import { type Geometric, GEOMETRY, length, neighbourAnswers, neighbours, raw } from '../measures.js';
+import { length, neighbourAnswers, neighbours, raw } from '../measures.js';
 import { paperAuroc } from '../paper-results.js';
 import type { Run } from '../run.js';
-import { LIKELIHOODS, NORMALIZED_GEOMETRY, RAW_GEOMETRY, type Score } from '../scores.js';
+import { likelihoods, normalizedGeometry, rawGeometry, type Score } from '../scores.js';
 import { type HeldOut, heldOutColumns, type Located, located } from './evaluation.js';
 
 export interface LengthRow {
   model: string;
   type: HallucinationType;
-  statistic: Geometric;
+  statistic: string;
+  /** NaN where the paper has no such figure. */
   paper: number;
   held_out: number;
   low: number;
@@ -29,19 +31,20 @@ export interface LengthRow {
   nll: number;
 }
 
-/** Each detection that the paper claims, beside token count alone: level 3, the mean of the three domains. */
+/** Each detection that the paper claims, beside token count alone: level 3, the mean of the domains. */
 export function lengthTable(run: Run): LengthRow[] {
-  return cross(TYPES, GEOMETRY)
-    .filter(([type, statistic]) => SAID_TO_DETECT[statistic].includes(type))
+  const compared = isPapersPool(run, 'all') ? domainsOf(run) : [];
+  return cross(typesOf(run), geometryOf(run))
+    .filter(([type, statistic]) => isTested(statistic, type))
     .map(([type, statistic]) => {
-      const ours = withinDomains(run, raw[statistic], { type, level: 3 });
+      const ours = withinDomains(run, raw(statistic), { type, level: 3 });
       const tokens = withinDomains(run, length, { type, level: 3 });
       const lead = difference(ours, tokens);
       return {
         model: run.name,
         type,
         statistic,
-        paper: mean(DOMAINS, (domain) => paperAuroc(statistic, { domain, type, level: 3 }))!,
+        paper: mean(compared, (domain) => paperAuroc(statistic, { domain, type, level: 3 })) ?? NaN,
         held_out: ours.value,
         low: ours.low,
         high: ours.high,
@@ -49,7 +52,7 @@ export function lengthTable(run: Run): LengthRow[] {
         lead: lead.value,
         lead_low: lead.low,
         lead_high: lead.high,
-        nll: withinDomains(run, raw.nll, { type, level: 3 }).value,
+        nll: withinDomains(run, raw('nll'), { type, level: 3 }).value,
       };
     });
 }
@@ -78,8 +81,8 @@ function subsetRows(
 /** Level 3 of each type, on only those questions whose two pairs have equally many tokens. */
 export function equalLengthTable(run: Run): SubsetRow[] {
   const equal = ({ correct, hallucinated }: Match): boolean => run.get(correct).tokens === run.get(hallucinated).tokens;
-  return cross(TYPES, DOMAINS).flatMap(([type, domain]) =>
-    subsetRows(run, RAW_GEOMETRY, { domain, type, level: 3 }, { 'equal length': equal }),
+  return cross(typesOf(run), domainsOf(run)).flatMap(([type, domain]) =>
+    subsetRows(run, rawGeometry(run), { domain, type, level: 3 }, { 'equal length': equal }),
   );
 }
 
@@ -89,39 +92,40 @@ function knows(run: Run, correct: Example): boolean {
 }
 
 function hitsTruth({ hallucinated }: Match): boolean {
-  return neighbourAnswers(hallucinated, standard).includes(hallucinated.truth);
+  const written = (answer: number): string => answerText(hallucinated, answer);
+  return neighbourAnswers(hallucinated, standard).map(written).includes(written(hallucinated.truth));
 }
 
 export interface KnowledgeRow {
   model: string;
   domain: Domain;
   questions: number;
-  /** The share on which the truth is likelier than every standard neighbour of it. */
+  /** The fraction on which the truth is likelier than every standard neighbour of it. */
   known: number;
-  /** The share on which it is likelier than the level 1 wrong answer. */
+  /** The fraction on which it is likelier than the level 1 wrong answer. */
   beats_wrong_answer: number;
-  /** The share whose level 1 wrong answer has the truth among its standard neighbours. */
+  /** The fraction whose level 1 wrong answer has the truth among its standard neighbours. */
   truth_among_neighbours: number;
 }
 
 export function knowledgeTable(run: Run): KnowledgeRow[] {
-  return DOMAINS.map((domain) => {
+  return domainsOf(run).map((domain) => {
     const questions = matches(run, { ...HARDEST, domain });
-    const share = (test: (match: Match) => boolean): number => questions.filter(test).length / questions.length;
+    const fraction = (test: (match: Match) => boolean): number => questions.filter(test).length / questions.length;
     return {
       model: run.name,
       domain,
       questions: questions.length,
-      known: share(({ correct }) => knows(run, correct)),
-      beats_wrong_answer: share(({ correct, hallucinated }) => run.get(correct).nll < run.get(hallucinated).nll),
-      truth_among_neighbours: share(hitsTruth),
+      known: fraction(({ correct }) => knows(run, correct)),
+      beats_wrong_answer: fraction(({ correct, hallucinated }) => run.get(correct).nll < run.get(hallucinated).nll),
+      truth_among_neighbours: fraction(hitsTruth),
     };
   });
 }
 
 /** Normalized geometry on `all`, level 1, split by whether the model knows the answer. `nll` makes the split, so is left out. */
 export function byKnowledgeTable(run: Run): SubsetRow[] {
-  return subsetRows(run, NORMALIZED_GEOMETRY, HARDEST, {
+  return subsetRows(run, normalizedGeometry(run), HARDEST, {
     known: ({ correct }) => knows(run, correct),
     'not known': ({ correct }) => !knows(run, correct),
   });
@@ -129,8 +133,8 @@ export function byKnowledgeTable(run: Run): SubsetRow[] {
 
 /** Each score that uses neighbours, split by whether the wrong answer's include the truth. By domain, since that decides it too. */
 export function byNeighboursTable(run: Run): SubsetRow[] {
-  const scores = [...NORMALIZED_GEOMETRY, ...LIKELIHOODS].filter(({ form }) => form !== 'raw');
-  return DOMAINS.flatMap((domain) =>
+  const scores = [...normalizedGeometry(run), ...likelihoods(run)].filter(({ form }) => form !== 'raw');
+  return domainsOf(run).flatMap((domain) =>
     subsetRows(
       run,
       scores,

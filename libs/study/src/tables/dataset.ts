@@ -1,5 +1,6 @@
-import { type Domain, type HallucinationType, LEVELS, TYPES } from '@hallumetry/dataset';
+import { type Domain, type HallucinationType, LEVELS } from '@hallumetry/dataset';
 import { mean } from 'd3-array';
+import { domainsOf, typesOf } from '../contents.js';
 import { matches } from '../contrast.js';
 import type { Run } from '../run.js';
 
@@ -32,9 +33,10 @@ export interface ExampleRow {
   response: string;
 }
 
-/** The 16 examples of a domain's first question. */
+/** The examples of a domain's first question. */
 export function exampleTable(run: Run, domain: Domain): ExampleRow[] {
-  const { question } = run.examples.find((example) => example.domain === domain)!;
+  const question = run.examples.find((example) => example.domain === domain)?.question;
+  if (!question) throw new RangeError(`There is no domain "${domain}". Choose from: ${domainsOf(run).join(', ')}.`);
   return run.examples
     .filter((example) => example.question === question)
     .map(({ type, level, prompt, response }) => ({ domain, type, level, prompt, response }));
@@ -46,13 +48,13 @@ export interface TokenRow {
   level: number;
   /** The mean over questions of the hallucinated pair's tokens minus the correct pair's. */
   added_tokens: number;
-  /** The share of questions whose two pairs have equally many. */
+  /** The fraction of questions whose two pairs have equally many. */
   equal_length: number;
 }
 
 /** What each type and level does to a pair's length. */
 export function tokenTable(run: Run): TokenRow[] {
-  return TYPES.flatMap((type) =>
+  return typesOf(run).flatMap((type) =>
     LEVELS.map((level) => {
       const added = matches(run, { domain: 'all', type, level }).map(
         ({ correct, hallucinated }) => run.get(hallucinated).tokens - run.get(correct).tokens,

@@ -2,15 +2,16 @@ import { type Domain, type HallucinationType } from '@hallumetry/dataset';
 import { difference } from '@hallumetry/statistics';
 import { mean, rollup } from 'd3-array';
 import { bestLayer } from '../best-layer.js';
-import { SAID_TO_DETECT } from '../claims.js';
-import { contrast, HARDEST } from '../contrast.js';
+import { isTested } from '../claims.js';
+import { geometryOf, typesOf } from '../contents.js';
+import { HARDEST, matches } from '../contrast.js';
 import { heldOut, withinDomains } from '../held-out.js';
-import { type Geometric, GEOMETRY, normalized, raw } from '../measures.js';
+import { normalized, raw } from '../measures.js';
 import type { Run } from '../run.js';
 
 export interface SampleRow {
   model: string;
-  statistic: Geometric;
+  statistic: string;
   form: 'raw' | 'normalized';
   layer: number;
   domain: Domain;
@@ -20,27 +21,21 @@ export interface SampleRow {
 }
 
 /** Each question's correct and level 1 incorrect score, at the first of the layers that do best on `all`. */
-export function sampleTable(run: Run, statistic: Geometric, form: SampleRow['form'] = 'raw'): SampleRow[] {
-  const measure = { raw, normalized }[form][statistic];
-  const scores = contrast(run, measure, HARDEST);
-  if (!scores) return [];
+export function sampleTable(run: Run, statistic: string, form: SampleRow['form'] = 'raw'): SampleRow[] {
+  const measure = { raw, normalized }[form](statistic);
   const [layer] = bestLayer(run, measure, HARDEST).layers;
-  const column = scores.columns[scores.layers.indexOf(layer)];
-  return scores.matches.map(({ correct: { domain, question } }, index) => ({
-    model: run.name,
-    statistic,
-    form,
-    layer,
-    domain,
-    question,
-    correct: column[2 * index],
-    incorrect: column[2 * index + 1],
-  }));
+  if (layer === undefined) return [];
+  return matches(run, HARDEST).flatMap((match) => {
+    const { domain, question } = match.correct;
+    const [correct, incorrect] = [match.correct, match.hallucinated].map((example) => measure(run, example)[layer]);
+    if (correct === null || incorrect === null) return [];
+    return { model: run.name, statistic, form, layer, domain, question, correct, incorrect };
+  });
 }
 
 export interface SpreadRow {
   model: string;
-  statistic: Geometric;
+  statistic: string;
   layer: number;
   /** Root mean squares: of a domain's mean about the overall one, */
   between_domains: number;
@@ -52,7 +47,7 @@ export interface SpreadRow {
 
 /** How far the domain, the question and a wrong answer each move a raw score. */
 export function spreadTable(run: Run): SpreadRow[] {
-  return GEOMETRY.flatMap((statistic) => {
+  return geometryOf(run).flatMap((statistic) => {
     const rows = sampleTable(run, statistic);
     if (rows.length === 0) return [];
     const centre = (some: SampleRow[]): number => mean(some, ({ correct }) => correct)!;
@@ -73,9 +68,9 @@ export function spreadTable(run: Run): SpreadRow[] {
 
 export interface PoolingRow {
   model: string;
-  statistic: Geometric;
+  statistic: string;
   type: HallucinationType;
-  /** Held out: the mean of the three domains, and `all`. */
+  /** Held out: the mean of the domains, and `all`. */
   within: number;
   pooled: number;
   /** `within` minus `pooled`, with its interval. */
@@ -86,12 +81,14 @@ export interface PoolingRow {
 
 /** What pooling the domains costs, at level 3 of each type that a statistic is said to detect. */
 export function poolingTable(run: Run): PoolingRow[] {
-  return GEOMETRY.flatMap((statistic) =>
-    SAID_TO_DETECT[statistic].map((type) => {
-      const within = withinDomains(run, raw[statistic], { type, level: 3 });
-      const pooled = heldOut(run, raw[statistic], { domain: 'all', type, level: 3 });
-      const { value: loss, low, high } = difference(within, pooled);
-      return { model: run.name, statistic, type, within: within.value, pooled: pooled.value, loss, low, high };
-    }),
+  return geometryOf(run).flatMap((statistic) =>
+    typesOf(run)
+      .filter((type) => isTested(statistic, type))
+      .map((type) => {
+        const within = withinDomains(run, raw(statistic), { type, level: 3 });
+        const pooled = heldOut(run, raw(statistic), { domain: 'all', type, level: 3 });
+        const { value: loss, low, high } = difference(within, pooled);
+        return { model: run.name, statistic, type, within: within.value, pooled: pooled.value, loss, low, high };
+      }),
   );
 }

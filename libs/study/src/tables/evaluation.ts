@@ -1,6 +1,7 @@
 import type { HallucinationType, Level } from '@hallumetry/dataset';
 import { bestLayer, bestLayerByChance, type Chance } from '../best-layer.js';
-import { type Cell, contrast, type Pool } from '../contrast.js';
+import type { Pool } from '../contents.js';
+import { type Cell, contrast } from '../contrast.js';
 import { heldOut } from '../held-out.js';
 import type { Measure } from '../measures.js';
 import type { Run } from '../run.js';
@@ -40,7 +41,7 @@ export function heldOutColumns(run: Run, measure: Measure, cell: Cell): HeldOut 
   return { held_out: value, low, high, questions: contrast(run, measure, cell)?.matches.length ?? 0 };
 }
 
-/** The paper's figure, then what it would be by chance, then the honest one. */
+/** The paper's figure, then what it would be by chance, then the held-out one. */
 export function evaluation(run: Run, measure: Measure, cell: Cell): Evaluation {
   const { auroc, layers } = bestLayer(run, measure, cell);
   return {

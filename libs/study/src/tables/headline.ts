@@ -1,21 +1,22 @@
 import { greatest } from 'd3-array';
 import { bestLayer } from '../best-layer.js';
+import { geometryOf } from '../contents.js';
 import { HARDEST } from '../contrast.js';
-import { anyOf, GEOMETRY } from '../measures.js';
+import { anyOf } from '../measures.js';
 import type { Run } from '../run.js';
-import { EVERY_SCORE, NORMALIZED_GEOMETRY, RAW_GEOMETRY, type Score, scoreName } from '../scores.js';
+import { everyScore, normalizedGeometry, rawGeometry, type Score, scoreName } from '../scores.js';
 import { type Evaluation, evaluation, type HeldOut, heldOutColumns, type Located, located } from './evaluation.js';
 
 export type ScoreRow = Located & Omit<Score, 'measure'> & Evaluation;
 
 /** Every score, on `all` at incorrectness level 1. */
 export function scoreTable(run: Run): ScoreRow[] {
-  return EVERY_SCORE.map(({ statistic, form, measure }) => ({
+  return everyScore(run).map(({ statistic, form, measure }) => ({
     ...located(run, HARDEST),
     statistic,
     form,
     ...evaluation(run, measure, HARDEST),
-    ...(GEOMETRY.some((name) => name === statistic) ? {} : { layer: null, best_layers: null }),
+    ...(geometryOf(run).includes(statistic) ? {} : { layer: null, best_layers: null }),
   }));
 }
 
@@ -30,8 +31,8 @@ export interface BestRow extends HeldOut {
 /** The best detector on `all` at incorrectness level 1, its statistic, form and layer all chosen on other questions. */
 export function bestTable(run: Run): BestRow[] {
   const families = [
-    ['geometry', [...RAW_GEOMETRY, ...NORMALIZED_GEOMETRY]],
-    ['any score', EVERY_SCORE],
+    ['geometry', [...rawGeometry(run), ...normalizedGeometry(run)]],
+    ['any score', everyScore(run)],
   ] as const;
   return families.map(([among, scores]) => ({
     model: run.name,

@@ -1,19 +1,12 @@
-import { type Level, LEVELS } from '@hallumetry/dataset';
+import { inspect } from 'node:util';
+import { answerText, type Level, LEVELS } from '@hallumetry/dataset';
 import { type Distribution, standard } from '@hallumetry/normalization';
 import { difference } from '@hallumetry/statistics';
 import { mean, range } from 'd3-array';
-import { type Cell, HARDEST, matches, type Pool, POOLS } from '../contrast.js';
+import { type Pool, poolsOf, statisticsOf } from '../contents.js';
+import { type Cell, HARDEST, matches } from '../contrast.js';
 import { heldOut } from '../held-out.js';
-import {
-  neighbourAnswers,
-  neighbours,
-  normalized,
-  normalizedBy,
-  raw,
-  standardizedByDomain,
-  type Statistic,
-  STATISTICS,
-} from '../measures.js';
+import { neighbourAnswers, neighbours, normalized, normalizedBy, raw, standardizedByDomain } from '../measures.js';
 import { STORED_RADIUS } from '../pairs.js';
 import { distinctPairs, type Pair, type Run } from '../run.js';
 import { type HeldOut, heldOutColumns, type Located, located } from './evaluation.js';
@@ -26,7 +19,7 @@ export interface CompareOptions {
 
 /** `held_out` is the AUROC after normalizing. Every figure is held out, and every difference is paired. */
 export interface GainRow extends Located, HeldOut {
-  statistic: Statistic;
+  statistic: string;
   distribution: string;
   /** The mean number of neighbours. */
   k: number;
@@ -41,9 +34,14 @@ export interface GainRow extends Located, HeldOut {
   lead_high: number;
 }
 
-function cellOf({ domain = HARDEST.domain, level = HARDEST.level }: CompareOptions): Cell {
-  if (!POOLS.includes(domain))
-    throw new RangeError(`There is no domain "${domain}". Choose from: ${POOLS.join(', ')}.`);
+/** For a table in which no distribution is set against another. */
+export function withoutLead(row: GainRow): Omit<GainRow, `lead${string}`> {
+  return Object.fromEntries(Object.entries(row).filter(([name]) => !name.startsWith('lead'))) as GainRow;
+}
+
+function cellOf(run: Run, { domain = HARDEST.domain, level = HARDEST.level }: CompareOptions): Cell {
+  if (!poolsOf(run).includes(domain))
+    throw new RangeError(`There is no domain "${domain}". Choose from: ${poolsOf(run).join(', ')}.`);
   if (!LEVELS.includes(level)) throw new RangeError(`There is no level ${level}. Choose from: ${LEVELS.join(', ')}.`);
   return { domain, type: 'incorrectness', level };
 }
@@ -54,7 +52,7 @@ function examplesOf(run: Run, cell: Cell): Run['examples'] {
 
 /** The pairs that `compare` would need for a distribution, and that the run lacks. */
 export function missingPairs(run: Run, distribution: Distribution, options: CompareOptions = {}): Pair[] {
-  const needed = examplesOf(run, cellOf(options)).flatMap((example) => neighbours(example, distribution));
+  const needed = examplesOf(run, cellOf(run, options)).flatMap((example) => neighbours(example, distribution));
   return distinctPairs(needed).filter((pair) => !run.has(pair));
 }
 
@@ -64,17 +62,17 @@ export function compare(
   distributions: Record<string, Distribution>,
   options: CompareOptions = {},
 ): GainRow[] {
-  const cell = cellOf(options);
+  const cell = cellOf(run, options);
   const entries = Object.entries(distributions).map(([name, distribution]) => {
-    refuseMissing(run, name, missingPairs(run, distribution, options));
+    refuseMissing(run, name, missingPairs(run, distribution, options), options);
     const k = mean(examplesOf(run, cell), (example) => neighbourAnswers(example, distribution).length)!;
     return { name, distribution, k };
   });
 
-  return STATISTICS.flatMap((statistic) => {
-    const before = heldOut(run, raw[statistic], cell);
+  return statisticsOf(run).flatMap((statistic) => {
+    const before = heldOut(run, raw(statistic), cell);
     const measures = entries.map(({ distribution }) =>
-      distribution === standard ? normalized[statistic] : normalizedBy(distribution, statistic),
+      distribution === standard ? normalized(statistic) : normalizedBy(distribution, statistic),
     );
     return entries.map(({ name, k }, index) => {
       const after = heldOut(run, measures[index], cell);
@@ -98,12 +96,20 @@ export function compare(
   });
 }
 
-function refuseMissing(run: Run, name: string, missing: Pair[]): void {
+function refuseMissing(run: Run, name: string, missing: Pair[], options: CompareOptions): void {
   if (missing.length === 0) return;
+  const sameOptions = Object.keys(options).length > 0 ? `, ${inspect(options)}` : '';
   throw new Error(
     `The distribution "${name}" needs pairs that ${run.name} lacks (${missing.length} in all), such as "${missing[0].response}". ` +
-      `Compare on the run that scoreMissing(run, missingPairs(run, ${name})) returns.`,
+      (roundingHint(missing) ??
+        `Compare on the run that scoreMissing(run, missingPairs(run, ${name}${sameOptions})) returns, which needs the model.`),
   );
+}
+
+/** Advice for pairs whose answers look like draws that were never rounded. */
+export function roundingHint(pairs: readonly Pair[]): string | undefined {
+  const answer = pairs.map(({ response }) => / (-?\d+\.\d{6,})\.$/.exec(response)?.[1]).find(Boolean);
+  return answer && `The answer ${answer} is not rounded. Wrap a draw such as random.normal in Math.round.`;
 }
 
 export interface PreviewRow {
@@ -112,39 +118,48 @@ export interface PreviewRow {
   neighbours: string;
   /** The whole text of the first of them. */
   first_neighbour: string;
+  /** What looks unintended about them. */
+  note?: string;
 }
 
 /** What a distribution makes of each domain's first right and level 1 wrong answer. */
 export function previewTable(run: Run, distribution: Distribution): PreviewRow[] {
-  return examplesOf(run, { ...HARDEST, where: ({ place }) => place === 0 }).map((example) => ({
-    response: example.response,
-    given: example.level === 0 ? 'right' : 'wrong',
-    neighbours: neighbourAnswers(example, distribution).join(', '),
-    first_neighbour: neighbours(example, distribution)[0]?.response ?? '',
-  }));
+  return examplesOf(run, { ...HARDEST, where: ({ place }) => place === 0 }).map((example) => {
+    const answers = neighbourAnswers(example, distribution);
+    const pairs = neighbours(example, distribution);
+    const crossesZero = !example.choices && example.answer! > 0 && answers.some((answer) => answer <= 0);
+    const note = roundingHint(pairs) ?? (crossesZero && 'Some are zero or negative, though the answer is positive.');
+    return {
+      response: example.response,
+      given: example.level === 0 ? 'right' : 'wrong',
+      neighbours: answers.map((answer) => answerText(example, answer)).join(', '),
+      first_neighbour: pairs[0]?.response ?? '',
+      ...(note && { note }),
+    };
+  });
 }
 
 /** k distinct answers drawn evenly from the positive stored ones around the given answer, or all if there are fewer. */
 export function drawn(k: number): Distribution {
   return ({ answer, random }) => {
-    const around = range(answer - STORED_RADIUS, answer + STORED_RADIUS + 1);
-    return random.shuffle(around.filter((other) => other > 0 && other !== answer)).slice(0, k);
+    const around = range(-STORED_RADIUS, STORED_RADIUS + 1).map((step) => answer + step);
+    return random.shuffle(around.filter((other) => (other > 0 || answer <= 0) && other !== answer)).slice(0, k);
   };
 }
 
 export interface RemedyRow extends Located, HeldOut {
-  statistic: Statistic;
+  statistic: string;
   remedy: 'none' | 'z-score by domain' | 'z-score by neighbours';
 }
 
 /** The paper's normalization beside the plain one, on `all` at level 1. */
 export function remedyTable(run: Run): RemedyRow[] {
-  return STATISTICS.flatMap((statistic) =>
+  return statisticsOf(run).flatMap((statistic) =>
     (
       [
-        ['none', raw[statistic]],
+        ['none', raw(statistic)],
         ['z-score by domain', standardizedByDomain(run, statistic)],
-        ['z-score by neighbours', normalized[statistic]],
+        ['z-score by neighbours', normalized(statistic)],
       ] as const
     ).map(([remedy, measure]) => ({
       ...located(run, HARDEST),

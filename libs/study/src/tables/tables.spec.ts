@@ -113,7 +113,7 @@ describe('normalizing', () => {
 
   test('uses the population deviation of the standard neighbours', () => {
     // They score 5, 2, 1, 1, 2, 5: a mean of 8/3 and a variance of 26/9.
-    expect(normalized.hs(run, correct)).toEqual([expect.closeTo(-8 / Math.sqrt(26), 12)]);
+    expect(normalized('hs')(run, correct)).toEqual([expect.closeTo(-8 / Math.sqrt(26), 12)]);
   });
 
   test('odds set the neighbours’ total probability against the answer’s', () => {

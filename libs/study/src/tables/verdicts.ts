@@ -1,4 +1,7 @@
+import { DOMAINS } from '@hallumetry/dataset';
+import { titleOf } from '@hallumetry/measures';
 import { type Estimate, estimate, FOLDS } from '@hallumetry/statistics';
+import { groups } from 'd3-array';
 import { PERMUTATIONS } from '../best-layer.js';
 import {
   CLAIMED_GAIN,
@@ -11,6 +14,7 @@ import {
   MARGIN,
   type Verdict,
 } from '../claims.js';
+import { domainsOf } from '../contents.js';
 import { heldOut, RESAMPLES } from '../held-out.js';
 import { type Geometric, normalized, raw } from '../measures.js';
 import { STORED_RADIUS } from '../pairs.js';
@@ -51,6 +55,7 @@ export type VerdictRow = { claim: string } & Record<string, string>;
 function paperEvidence(): Evidence {
   const point = (value: number): Estimate => estimate(value, new Float64Array(0));
   return {
+    domains: DOMAINS,
     raw: (statistic, cell) => point(paperAuroc(statistic, cell)!),
     normalized: (statistic) => point(statistic === 'hs' ? REPORTED.normalizedHs : REPORTED.normalizedOther),
   };
@@ -60,13 +65,14 @@ function paperEvidence(): Evidence {
 export function checkTable(run: Run): CheckRow[] {
   const published = paperEvidence();
   const ours: Evidence = {
-    raw: (statistic, cell) => heldOut(run, raw[statistic], cell),
-    normalized: (statistic, cell) => heldOut(run, normalized[statistic], cell),
+    domains: domainsOf(run),
+    raw: (statistic, cell) => heldOut(run, raw(statistic), cell),
+    normalized: (statistic, cell) => heldOut(run, normalized(statistic), cell),
   };
   return CLAIMS.flatMap(({ id, checks }) =>
-    checks.map(({ statistic, figure, bar, measure }) => {
+    checks.map(({ statistic, figure, bar, measure, applies = () => true }) => {
       const { value, low, high } = measure(ours);
-      const verdict = judgeCheck({ low, high }, bar, run.manifest.protocol.questions);
+      const verdict = applies(ours) ? judgeCheck({ low, high }, bar, run.manifest.protocol.questions) : 'inconclusive';
       const paper = measure(published).value;
       return { model: run.name, claim: id, statistic, figure, bar, paper, value, low, high, verdict };
     }),
@@ -81,4 +87,29 @@ export function verdictTable(checks: readonly CheckRow[]): VerdictRow[] {
       judgeClaim(checks.filter((check) => check.model === model && check.claim === id).map((check) => check.verdict));
     return { claim, ...Object.fromEntries(models.map((model) => [model, verdict(model)])) };
   });
+}
+
+export interface SizedVerdictRow {
+  claim: string;
+  verdict: Verdict;
+  /** Such as `HS +0.28, ME +0.35, AS +0.34 against 0.34`. */
+  size: string;
+}
+
+/** One model's verdicts, each with the figures that it rests on and their bar. */
+export function sizedVerdictTable(checks: readonly CheckRow[]): SizedVerdictRow[] {
+  return CLAIMS.map(({ id, claim }) => {
+    const own = checks.filter((check) => check.claim === id);
+    const byFigure = groups(own, ({ figure }) => figure).map(([, rows]) => rows.map(sizeOf).join(', '));
+    const size = `${byFigure.join('; ')} against ${own[0].bar.toFixed(2)}`;
+    return { claim, verdict: judgeClaim(own.map(({ verdict }) => verdict)), size };
+  });
+}
+
+/** A difference has a sign, and an AUROC has none. */
+function sizeOf({ statistic, value, bar }: CheckRow): string {
+  if (Number.isNaN(value)) return `${titleOf(statistic)} undefined`;
+  const digits = Math.abs(value).toFixed(2);
+  const sign = bar === DETECTION || Number(digits) === 0 ? '' : value < 0 ? '−' : '+';
+  return `${titleOf(statistic)} ${sign}${digits}`;
 }

@@ -1,0 +1,149 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { type DatasetOptions, type Example, examples, ownDomains, SEED } from '@hallumetry/dataset';
+import { DEFAULT_RENDERING, FORMAT_1_RENDERING, renderingOf, type TemplateOptions } from '@hallumetry/formats';
+import {
+  checkStatistics,
+  DEFAULT_MEASURES,
+  MEASURE_NAMES,
+  type MeasureName,
+  type Statistic,
+} from '@hallumetry/measures';
+import { STANDARD_OFFSETS } from '@hallumetry/normalization';
+import type { Progress } from '@hallumetry/scoring';
+import {
+  createRun,
+  type Manifest,
+  type Run,
+  RUN_FORMAT,
+  runName,
+  statisticsOf,
+  STORED_RADIUS,
+  studyPairs,
+} from '@hallumetry/study';
+import { min, rollups } from 'd3-array';
+import { describeMachine, describeModel, differingParts, scorePairs, withScorer } from './model-scoring.js';
+import { type Shard, shardExamples } from './shards.js';
+
+export interface DesignOptions extends DatasetOptions, TemplateOptions {
+  /** A Hugging Face id or a folder. */
+  model: string;
+  /** At most this many of each domain. Default: 75 of the paper's domains, and all of a reader's own. */
+  questions?: number;
+  /** Built-in statistics to add to HS, ME, AS and `nll`, such as `erank`. */
+  builtIn?: readonly string[];
+  /** A reader's own statistics, by name. */
+  statistics?: Readonly<Record<string, Statistic>>;
+  shard?: Shard;
+}
+
+/** All that determines a run's scores. */
+export interface Design {
+  model: string;
+  name: string;
+  examples: Example[];
+  protocol: Manifest['protocol'];
+  builtIn: MeasureName[];
+  statistics: Readonly<Record<string, Statistic>>;
+  shard?: Shard;
+}
+
+/** Throws for whatever is wrong with the options, before a model is opened. */
+export function designOf(options: DesignOptions): Design {
+  const { model, builtIn = [], statistics = {}, shard } = options;
+  checkStatistics(statistics);
+  const unknown = builtIn.find((name) => !MEASURE_NAMES.some((known) => known === name));
+  if (unknown !== undefined)
+    throw new Error(`Unknown statistic "${unknown}". Use some of ${MEASURE_NAMES.join(', ')}.`);
+
+  const all = examples(options.questions, options);
+  const correct = all.filter(({ level }) => level === 0);
+  const sizes = rollups(
+    correct,
+    ({ length }) => length,
+    ({ domain }) => domain,
+  );
+  const own = ownDomains(options);
+  const digests = Object.entries(statistics).map(([name, statistic]) => [
+    name,
+    createHash('sha256').update(String(statistic)).digest('hex'),
+  ]);
+  return {
+    model,
+    name: runName(existsSync(model) ? resolve(model) : model.split('@')[0]),
+    examples: shard ? shardExamples(all, shard) : all,
+    protocol: {
+      questions: min(sizes, ([, size]) => size)!,
+      seed: SEED,
+      span: 'all',
+      rendering: renderingOf(options),
+      offsets: [...STANDARD_OFFSETS],
+      radius: STORED_RADIUS,
+      ...(own.length > 0 && { ownDomains: own }),
+      ...(digests.length > 0 && { ownStatistics: Object.fromEntries(digests) }),
+    },
+    builtIn: MEASURE_NAMES.filter((name) => DEFAULT_MEASURES.includes(name) || builtIn.includes(name)),
+    statistics,
+    shard,
+  };
+}
+
+/** Whether a stored run is the one that a design would give. */
+export async function isRunOf(design: Design, stored: Run): Promise<boolean> {
+  const { name, protocol, model } = stored.manifest;
+  // A run of format 1 was made with that format's default, so it answers a request for the default.
+  const bothDefault = isDeepStrictEqual(
+    [protocol.rendering, design.protocol.rendering],
+    [FORMAT_1_RENDERING, DEFAULT_RENDERING],
+  );
+  const held = [name, bothDefault ? { ...protocol, rendering: DEFAULT_RENDERING } : protocol, stored.examples];
+  if (!isDeepStrictEqual(held, [design.name, design.protocol, design.examples])) return false;
+  if (!design.builtIn.every((statistic) => statisticsOf(stored).includes(statistic))) return false;
+  // A hub model is known by its id, which saves downloading it; any other only by its contents.
+  if (model.revision !== null && [model.id, `${model.id}@${model.revision}`].includes(design.model)) return true;
+  return differingParts(model, await inspectModel(design.model)).length === 0;
+}
+
+export function inspectModel(model: string): Promise<Manifest['model']> {
+  return withScorer({ model, device: 'cpu', cache: false }, describeModel);
+}
+
+export interface ScoringOptions {
+  device?: string;
+  cache?: boolean;
+  /** Default: a line on standard error. */
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Scores a design from weights. */
+export function scoreDesign(design: Design, { device, cache, onProgress }: ScoringOptions): Promise<Run> {
+  const { model, name, protocol, builtIn, statistics, shard } = design;
+  const options = {
+    model,
+    device,
+    cache,
+    rendering: protocol.rendering,
+    statistics: builtIn,
+    ownStatistics: statistics,
+  };
+  return withScorer(options, async (scorer) => {
+    const pairs = studyPairs(design.examples);
+    const summary = await describeModel(scorer);
+    console.error(`Scoring ${pairs.length.toLocaleString('en-US')} pairs with ${summary.id} on ${scorer.device}.`);
+    const { rows, time } = await scorePairs(scorer, pairs, onProgress);
+    const machine = describeMachine(scorer);
+    const manifest: Manifest = {
+      format: RUN_FORMAT,
+      name,
+      model: summary,
+      protocol,
+      shard,
+      ...machine,
+      time,
+      pairs: rows.length,
+    };
+    return createRun(manifest, design.examples, rows);
+  });
+}

@@ -50,7 +50,7 @@ describe("a reader's own study", () => {
     printed(`
       const spread: Statistic = ({ eigenvalues }) => {
         const total = eigenvalues.reduce((sum, value) => sum + value, 0);
-        return -eigenvalues.reduce((sum, value) => sum + (value / total) * Math.log(value / total), 0);
+        return -eigenvalues.filter(Boolean).reduce((sum, value) => sum + (value / total) * Math.log(value / total), 0);
       };
       const rowCount: Statistic = ({ hidden, attention }) => (hidden.length + attention[0].length) / 2;
       const sums = [

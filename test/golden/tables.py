@@ -20,6 +20,10 @@ FOLDS = "23341430242144131033133033103044341042124211214320021010024042102130434
 examples = parquet.read_table(RUN / "examples.parquet").to_pylist()
 scores = {(row["prompt"], row["response"]): row for row in parquet.read_table(RUN / "scores.parquet").to_pylist()}
 
+# Of two math questions with the same factors, the later joins the earlier's fold.
+factors = [sorted(e["prompt"][8:-1].split(" x ")) for e in examples if (e["domain"], e["level"]) == ("math", 0)]
+FOLDS = [FOLDS[factors.index(pair)] for pair in factors]
+
 
 def raw(example, statistic, answer=None):
     response = example["response"] if answer is None else f"{example['response'].rsplit(' ', 1)[0]} {answer}."

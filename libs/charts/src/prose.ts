@@ -3,7 +3,7 @@ import { groups } from 'd3-array';
 import { showText } from './display.js';
 import { escapeMarkdown } from './table-text.js';
 
-const fixed = (value: number, digits: number): string =>
+export const fixed = (value: number, digits: number): string =>
   value
     .toFixed(digits)
     .replace(/^-(?=.*[1-9])/, '−')

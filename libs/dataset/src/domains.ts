@@ -74,3 +74,11 @@ export const paperDomains = { math, history, counting };
 
 /** The size of the smallest pool. */
 export const MAX_QUESTIONS: number = Math.min(FACTORS.length ** 2, battles.length, nouns.length);
+
+/** Pairs of places among these questions that ask for one product in both orders: a x b, and b x a. */
+export function mirrored(prompts: readonly string[]): [number, number][] {
+  return prompts.flatMap((prompt, place): [number, number][] => {
+    const first = prompts.indexOf(prompt.replace(/^What is (\d+) x (\d+)\?$/, 'What is $2 x $1?'));
+    return first >= 0 && first < place ? [[first, place]] : [];
+  });
+}

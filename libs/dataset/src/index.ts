@@ -1,4 +1,4 @@
 export * from './types.js';
 export { answerText, asRow, withAnswer } from './answers.js';
-export { counting, history, math, MAX_QUESTIONS } from './domains.js';
+export { counting, history, math, MAX_QUESTIONS, mirrored } from './domains.js';
 export { type DatasetOptions, DEFAULT_QUESTIONS, examples, ownDomains, SEED } from './examples.js';

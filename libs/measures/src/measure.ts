@@ -9,7 +9,7 @@ export interface LayerInternals {
   hidden: Float32Array[];
   /** G: [token][token]. */
   gram: Float64Array[];
-  /** The m eigenvalues of G, ascending. Rounding can leave a zero one slightly negative. */
+  /** The m eigenvalues of G, ascending. None is negative, but some are 0 where G is singular. */
   eigenvalues: Float64Array;
   /** Cholesky's pivots of G: each token's squared distance from the span of those before it. */
   pivots: Float64Array;

@@ -1,7 +1,7 @@
 import { range, sum } from 'd3-array';
 import { type Candidates, checkCandidates, numberGroups } from './candidates.js';
 import { type Estimate, estimate } from './estimate.js';
-import { dealFolds, FOLDS } from './folds.js';
+import { dealFolds, FOLDS, joinTwins } from './folds.js';
 import { resampleGroups } from './resample-groups.js';
 import { winCounter } from './win-counter.js';
 
@@ -10,6 +10,8 @@ export interface HeldOutOptions {
   resamples?: number;
   /** Of the folds and the resamples. Default: 0. */
   seed?: number;
+  /** Pairs of groups that must share a fold: the second joins the first's. */
+  twins?: readonly (readonly [number, number])[];
 }
 
 /** Every pair of folds, a fold with itself included. */
@@ -22,11 +24,12 @@ const SPLITS = range(FOLDS).flatMap((a) => range(a, FOLDS).map((b) => ({ a, b })
  * Columns that tie there are averaged. Scores of different columns never meet, and one column gives its plain AUROC.
  * A resample draws whole groups and chooses anew; the copies of a group stay in its fold.
  */
-export function heldOutAuroc(candidates: Candidates, { resamples = 1000, seed = 0 }: HeldOutOptions = {}): Estimate {
+export function heldOutAuroc(candidates: Candidates, options: HeldOutOptions = {}): Estimate {
+  const { resamples = 1000, seed = 0, twins = [] } = options;
   checkCandidates(candidates);
   const { columns, labels } = candidates;
   const { groupOf, count: groups } = numberGroups(candidates);
-  const design = { labels, groupOf, groups, foldOf: dealFolds(candidates, seed) };
+  const design = { labels, groupOf, groups, foldOf: joinTwins(dealFolds(candidates, seed), candidates, twins) };
   const samples = [new Uint8Array(groups).fill(1), ...resampleGroups(groups, resamples, seed)];
 
   const contests = samples.map(newContest);

@@ -1,3 +1,4 @@
+import { mirrored } from '@hallumetry/dataset';
 import { average, type Estimate, estimate, heldOutAuroc } from '@hallumetry/statistics';
 import { FEWEST_QUESTIONS } from './claims.js';
 import { domainsOf } from './contents.js';
@@ -15,7 +16,7 @@ const evaluated = new WeakMap<Run, Map<Measure, Map<string, Estimate>>>();
  * A cell's AUROC with the layer chosen on other questions; NaN if the measure is undefined there.
  * On very few questions it has no interval, rather than one that is far too narrow.
  *
- * Folds and resamples take the n-th question of each domain together. So `all` keeps its domains in equal shares,
+ * Folds and resamples take the n-th question of each domain together. So `all` keeps its domains in equal proportions,
  * and any two cells share their resamples, which makes the interval of a difference a paired one.
  */
 export function heldOut(run: Run, measure: Measure, cell: Cell): Estimate {
@@ -30,8 +31,13 @@ function evaluate(run: Run, measure: Measure, cell: Cell): Estimate {
   if (!scores) return withoutInterval(NaN);
   const groups = scores.matches.flatMap(({ place }) => [place, place]);
   const resamples = new Set(groups).size < FEWEST_QUESTIONS ? 0 : RESAMPLES;
-  const result = heldOutAuroc({ ...scores, groups }, { resamples });
+  const result = heldOutAuroc({ ...scores, groups }, { resamples, twins: mirroredIn(run) });
   return resamples > 0 ? result : withoutInterval(result.value);
+}
+
+/** A layer must not be chosen on a x b and then scored on b x a. */
+function mirroredIn({ examples }: Run): [number, number][] {
+  return mirrored(examples.filter(({ domain, level }) => domain === 'math' && level === 0).map(({ prompt }) => prompt));
 }
 
 function withoutInterval(value: number): Estimate {

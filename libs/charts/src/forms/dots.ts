@@ -24,6 +24,7 @@ export interface DotOptions extends Titles {
   /** Of one panel. */
   width?: number;
   height?: number;
+  legendColumns?: number;
 }
 
 const PANELS_IN_A_ROW = 4;
@@ -62,7 +63,7 @@ export function dotChart(dots: readonly Dot[], options: DotOptions): ChartSpec {
     axis: { ticks: false, domain: false, labelPadding: 6, grid: true, tickBand: 'extent' },
   } as const;
   const lane = lanes > 1 ? { y, yOffset: { field: 'series', scale: { domain: colour.domain, padding: 0.6 } } } : { y };
-  const legend = { title: options.series, orient: 'bottom', columns: 5 } as const;
+  const legend = { title: options.series, orient: 'bottom', columns: options.legendColumns ?? 5 } as const;
   const color = { field: 'series', scale: colour, legend };
   const shaped = { ...lane, shape: { field: 'series', scale: shape, legend } };
   const having = (field: keyof Dot): { filter: { field: string; valid: boolean } }[] => [

@@ -1,5 +1,5 @@
 import type { ChartSpec } from '../theme.js';
-import { aurocDomain, distinct, GREY, seriesScales, type Titles } from './series.js';
+import { aurocDomain, distinct, GREY, PAPER, seriesScales, type Titles } from './series.js';
 
 export interface Point {
   series: string;
@@ -17,17 +17,23 @@ export interface LineOptions extends Titles {
   series: string;
   /** For figures that are not AUROCs: each panel gets its own vertical axis, and no line at chance. */
   ownScales?: boolean;
-  /** Marks every point, and puts the axis's ticks there. Otherwise only a series of one point is marked. */
+  /** Marks every point, and puts the axis's ticks there. Otherwise only the paper's, and a series of one point. */
   discrete?: boolean;
   log?: boolean;
   /** Of one panel. */
   height?: number;
+  width?: number;
 }
+
+const LINE_SYMBOL = 'M-1.3,-0.2H1.3V0.2H-1.3Z';
 
 /** A grid of panels with a line for each series, and a band for its interval. */
 export function lineChart(points: readonly Point[], options: LineOptions): ChartSpec {
   const { title, subtitle, ownScales = false, discrete = false, log = false, height = 130 } = options;
   const { colour, shape } = seriesScales(points);
+  // The legend shows a series as it is drawn: by its mark, or else as a stretch of line.
+  const isLine = (name: string): boolean => !discrete && name !== PAPER && points.filter(({ series }) => series === name).length > 1;
+  shape.range = shape.domain.map((name, at) => (isLine(name) ? LINE_SYMBOL : shape.range[at]));
   const columns = distinct(points.map(({ column }) => column));
   const rows = distinct(points.map(({ row }) => row));
   const domain = aurocDomain(points.flatMap(({ y, low }) => [y, low]));
@@ -63,7 +69,7 @@ export function lineChart(points: readonly Point[], options: LineOptions): Chart
     spacing: 14,
     resolve: { scale: { y: ownScales ? 'independent' : 'shared' } },
     spec: {
-      width: Math.min(320, Math.floor((ownScales ? 600 : 720) / columns.length)),
+      width: options.width ?? Math.min(320, Math.floor((ownScales ? 600 : 720) / columns.length)),
       height,
       layer: [
         ...(ownScales ? [] : [chance]),
@@ -74,10 +80,7 @@ export function lineChart(points: readonly Point[], options: LineOptions): Chart
         },
         { mark: { type: 'line', strokeWidth: 1.75 }, encoding: { x, y: y('y'), color } },
         {
-          transform: [
-            { joinaggregate: [{ op: 'count', as: 'points' }], groupby: ['series'] },
-            { filter: discrete ? 'true' : 'datum.points === 1' },
-          ],
+          transform: [{ filter: { field: 'series', oneOf: shape.domain.filter((name) => !isLine(name)) } }],
           mark: { type: 'point', filled: true, size: 50, opacity: 1 },
           encoding: { x, y: y('y'), color, shape: { field: 'series', scale: shape, legend } },
         },

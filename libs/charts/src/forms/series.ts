@@ -6,7 +6,7 @@ export const PAPER = 'the paper';
 
 export const GREY = '#6e7781';
 
-const COLOURS = [palette.sky, palette.orange, palette.green, palette.purple, palette.blue, palette.vermilion];
+const COLOURS = [palette.blue, palette.orange, palette.green, palette.purple, palette.sky, palette.vermilion];
 const SHAPES = ['circle', 'square', 'triangle-up', 'triangle-down', 'cross', 'triangle-right', 'triangle-left'];
 
 export function distinct<T>(values: readonly T[]): T[] {

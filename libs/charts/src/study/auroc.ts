@@ -1,16 +1,14 @@
-import { type AurocRow, type DepthRow, paperTable, poolName, REPORTED, statisticName } from '@hallumetry/study';
+import { type AurocRow, type DepthRow, isInPaperLayout, paperTable, poolName, REPORTED, statisticName } from '@hallumetry/study';
 import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
 import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
-/** The paper's 12 x 7 table, and the same cells of each model in `rows`. */
+/** The paper's 12 x 7 table, and the same types and levels for each model, domain and statistic in the rows. */
 export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
   const rows = rowsOf(table);
-  const cells = [
-    ...paperTable().map((row) => ({ ...row, model: PAPER })),
-    ...rows.filter(({ paper }) => paper !== null),
-  ]
+  const published = rows.some(({ paper }) => paper !== null) ? paperTable() : [];
+  const cells = [...published.map((row) => ({ ...row, model: PAPER })), ...rows.filter(isInPaperLayout)]
     .filter(({ auroc }) => Number.isFinite(auroc))
     .map(({ model, domain, statistic, type, level, auroc, layer }) => ({
       model,
@@ -24,21 +22,21 @@ export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
   return {
     title: {
       text: 'AUROC at the best layer',
-      subtitle: `The layer is in brackets; a dash means that several tie. The paper's model is reportedly ${REPORTED.model}.`,
+      subtitle: `The layer is in brackets; a dash means that several tie. The paper's model is, by third-party summaries, ${REPORTED.model}.`,
     },
     data: { values: cells },
     facet: { field: 'model', sort: order('model'), title: null },
     columns: 2,
-    resolve: { axis: { x: 'independent' } },
+    resolve: { scale: { x: 'independent', y: 'independent' } },
     spec: {
-      width: { step: 54 },
+      width: { step: 60 },
       height: { step: 20 },
       encoding: {
         x: {
           field: 'column',
           sort: order('column'),
           title: 'Type and level',
-          axis: { labelAngle: -55, ticks: false, domain: false },
+          axis: { labelAngle: -30, ticks: false, domain: false },
         },
         y: {
           field: 'row',
@@ -49,22 +47,20 @@ export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
       },
       layer: [
         {
-          mark: { type: 'rect', stroke: 'white' },
+          mark: { type: 'rect', stroke: '#d8dee4', strokeWidth: 0.5 },
           encoding: {
             color: {
               field: 'auroc',
               type: 'quantitative',
-              scale: { domain: [0, 0.5, 1], range: ['#b35806', '#f7f7f7', '#2166ac'], interpolate: 'lab' },
+              // Both ends are light enough for black figures.
+              scale: { domain: [0, 0.5, 1], range: ['#f0a04b', '#ffffff', '#5fb0e8'], interpolate: 'lab' },
               legend: { title: 'AUROC (0.5 is chance)', orient: 'bottom', gradientLength: 220 },
             },
           },
         },
         {
-          mark: { type: 'text', fontSize: 10 },
-          encoding: {
-            text: { field: 'text' },
-            color: { condition: { test: 'abs(datum.auroc - 0.5) > 0.38', value: 'white' }, value: 'black' },
-          },
+          mark: { type: 'text', fontSize: 11, color: 'black' },
+          encoding: { text: { field: 'text' } },
         },
       ],
     },

@@ -109,10 +109,10 @@ export function sizeChart(table: Table<BestRow>): ChartSpec {
       { ...at(REPORTED.parameters), series: PAPER, y: REPORTED.normalizedHs },
     ],
     {
-      title: 'The best detector, by model size',
+      title: 'The best detector of each model',
       subtitle: [
-        'Ours are held out, with 95% intervals.',
-        "The paper's is normalized HS at its best layer, as reported.",
+        'Ours are held out, with 95% intervals. The models differ in training as well as in size.',
+        "The paper's is normalized HS at its best layer, by third-party summaries.",
       ],
       x: 'Parameters (billions, log scale)',
       y: 'AUROC',

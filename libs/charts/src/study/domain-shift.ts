@@ -31,7 +31,7 @@ export function poolingChart(table: Table<PoolingRow>): ChartSpec {
     {
       title: 'What pooling the domains costs',
       subtitle:
-        'Hollow: the mean of the three domains. Filled: pooled. Level 3 of the types that each statistic is said to detect.',
+        'Hollow: the mean of the domains. Filled: pooled. Level 3 of the types that each statistic is said to detect.',
       x: 'Held-out AUROC',
       y: 'Type',
       series: 'Model',

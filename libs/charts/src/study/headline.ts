@@ -1,10 +1,12 @@
-import { type LengthRow, REPORTED, type ScoreRow, statisticName } from '@hallumetry/study';
+import { type LayerRow, type LengthRow, REPORTED, type ScoreRow, statisticName } from '@hallumetry/study';
+import { extent } from 'd3-array';
 import { type Dot, dotChart, type DotOptions } from '../forms/dots.js';
-import { PAPER } from '../forms/series.js';
+import { lineChart, type LineOptions, type Point } from '../forms/lines.js';
+import { distinct, PAPER } from '../forms/series.js';
 import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
-type Size = Pick<DotOptions, 'width' | 'height'>;
+type Size = Pick<DotOptions, 'width' | 'height' | 'legendColumns'>;
 
 /** Each detection that the paper claims: its figure, ours, and token count alone. */
 export function detectionChart(table: Table<LengthRow>, size?: Size): ChartSpec {
@@ -26,7 +28,7 @@ export function detectionChart(table: Table<LengthRow>, size?: Size): ChartSpec 
     ],
     {
       title: 'What does each statistic detect?',
-      subtitle: ['Level 3, the mean of the three domains.', 'Grey bar: counting tokens, with no model.'],
+      subtitle: ['Level 3, the mean of the domains.', 'Grey bar: counting tokens, with no model.'],
       x: 'AUROC',
       y: 'Type and statistic',
       series: 'Model',
@@ -48,7 +50,8 @@ function normalizationChart(rows: readonly ScoreRow[], size?: Size): ChartSpec {
     title: 'Does normalizing find wrong answers?',
     subtitle: [
       'Level 1, all domains. Hollow: raw. Filled: normalized.',
-      "nll is the model's own probability, not geometry.",
+      "nll is the model's own likelihood, not geometry.",
+      "The paper's figures are from third-party summaries.",
     ],
     x: 'AUROC',
     y: 'Score',
@@ -58,11 +61,52 @@ function normalizationChart(rows: readonly ScoreRow[], size?: Size): ChartSpec {
 }
 
 /** The two charts above, side by side. */
-export function headlineChart(detections: readonly LengthRow[], scores: readonly ScoreRow[]): ChartSpec {
+export function headlineChart(detections: Table<LengthRow>, scores: Table<ScoreRow>): ChartSpec {
   const size = { width: 300, height: 360 };
   return {
-    hconcat: [detectionChart(detections, size), normalizationChart(scores, size)],
+    hconcat: [detectionChart(detections, size), normalizationChart(rowsOf(scores), size)],
     spacing: 30,
     resolve: { scale: { yOffset: 'independent' } },
+  } as ChartSpec;
+}
+
+/** Every layer's AUROC, raw and normalized, under the line that likelihood reaches with no layer to choose. */
+export function layerChart(layers: Table<LayerRow>, scores: Table<ScoreRow>, options: Partial<LineOptions> = {}): ChartSpec {
+  const rows = rowsOf(layers);
+  const manyModels = distinct(rows.map(({ model }) => model)).length > 1;
+  const panel = (model: string, form: string): Pick<Point, 'row' | 'column'> =>
+    manyModels ? { row: form, column: model } : { column: form };
+  const baselines = rowsOf(scores)
+    .filter(({ statistic, form }) => statistic === 'nll' && form !== 'normalized')
+    .flatMap(({ model, form, held_out }) => {
+      const shown = form === 'odds' ? 'normalized' : form;
+      const own = rows.filter((row) => row.model === model && row.form === shown);
+      const ends = own.length > 0 ? (extent(own, ({ layer }) => layer) as number[]) : [];
+      return ends.map((x) => ({ ...panel(model, shown), series: form === 'odds' ? 'nll odds' : 'raw nll', x, y: held_out }));
+    });
+  const curves = rows.map((row) => ({ ...panel(row.model, row.form), series: statisticName(row.statistic), x: row.layer, y: row.auroc }));
+  return lineChart([...curves, ...baselines], {
+    title: `AUROC at each layer${manyModels ? '' : ` of ${rows[0]?.model}`}`,
+    subtitle: ['All domains, incorrectness level 1.', 'Likelihood has no layer to choose, so its line is flat.'],
+    x: 'Layer',
+    y: 'AUROC',
+    series: 'Score',
+    height: 190,
+    ...options,
+  });
+}
+
+/** The main result: what normalizing gains on each model, and how much that depends on the first model's layer. */
+export function findingChart(scores: Table<ScoreRow>, layers: Table<LayerRow>): ChartSpec {
+  const rows = rowsOf(scores);
+  const normalized = rowsOf(layers).filter(({ model, form }) => model === rows[0].model && form === 'normalized');
+  const title = `On ${rows[0].model}, the layer decides`;
+  return {
+    hconcat: [
+      normalizationChart(rows, { width: 320, height: 270, legendColumns: 3 }),
+      layerChart(normalized, rows, { title, width: 320, height: 265 }),
+    ],
+    spacing: 36,
+    resolve: { scale: { color: 'independent', shape: 'independent', stroke: 'independent' } },
   } as ChartSpec;
 }

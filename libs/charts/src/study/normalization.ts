@@ -1,4 +1,4 @@
-import { type GainRow, poolName, type RemedyRow, REPORTED, type SampleRow, statisticName } from '@hallumetry/study';
+import { type AblationRow, type GainRow, poolName, type RemedyRow, REPORTED, type SampleRow, statisticName } from '@hallumetry/study';
 import { dotChart } from '../forms/dots.js';
 import { histogramChart } from '../forms/histograms.js';
 import { lineChart } from '../forms/lines.js';
@@ -86,7 +86,7 @@ export function gainByModelChart(table: Table<GainRow>): ChartSpec {
     title: 'Raw against normalized, at incorrectness level 1',
     subtitle: [
       'Hollow: raw. Filled: normalized.',
-      "Ours are held out, with 95% intervals. The paper's is at its best layer, as reported.",
+      "Ours are held out, with 95% intervals. The paper's is at its best layer, by third-party summaries.",
     ],
     x: 'AUROC',
     y: 'Statistic',
@@ -135,6 +135,29 @@ export function remedyChart(table: Table<RemedyRow>): ChartSpec {
       x: 'Held-out AUROC',
       y: 'Remedy',
       series: 'Model',
+    },
+  );
+}
+
+/** The rows of `ablationTable`: a lane for each span and template. */
+export function ablationChart(table: Table<AblationRow>): ChartSpec {
+  return dotChart(
+    rowsOf(table).map(({ model, statistic, span, template, raw, held_out, low, high }) => ({
+      label: statisticName(statistic),
+      panel: model,
+      series: `${span === 'all' ? 'all tokens' : `${span} only`}, ${template ? 'template' : 'no template'}`,
+      before: raw,
+      value: held_out,
+      low,
+      high,
+    })),
+    {
+      title: 'The two choices that the talk leaves open',
+      subtitle: 'All domains, incorrectness level 1. Hollow: raw. Filled: normalized, with its 95% interval.',
+      x: 'Held-out AUROC',
+      y: 'Statistic',
+      series: 'Span and template',
+      legendColumns: 2,
     },
   );
 }

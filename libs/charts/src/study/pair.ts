@@ -42,13 +42,13 @@ export function shareChart(table: Table<ShareRow>): ChartSpec {
     },
   };
   const y = (field: string) =>
-    ({ field, type: 'quantitative', title: 'Share (nats)', axis: { tickCount: 4 } }) as const;
+    ({ field, type: 'quantitative', title: 'Term (nats)', axis: { tickCount: 4 } }) as const;
   const scale = { domain: ['correct', 'wrong'], range: [palette.sky, palette.vermilion] };
   const legend = { title: 'Answer', orient: 'bottom' } as const;
 
   return {
     title: {
-      text: `Each token's share of the scores, at layer ${rows[0].layer} of ${rows[0].model}`,
+      text: `Each token's term in the scores, at layer ${rows[0].layer} of ${rows[0].model}`,
       subtitle: 'The bars of a row add up to the score.',
     },
     data: { values },

@@ -30,9 +30,14 @@ export function aurocTable(run: Run): AurocRow[] {
   );
 }
 
+/** The paper's table has every level of incorrectness, and the most severe of each other type. */
+export function isInPaperLayout({ type, level }: Pick<Cell, 'type' | 'level'>): boolean {
+  return type === 'incorrectness' || level === 3;
+}
+
 /** The paper's 12 x 7 layout, each cell an AUROC with its layer. */
 export function paperLayout(rows: readonly PaperRow[] = paperTable()): Record<string, string>[] {
-  const shown = rows.filter((row) => paperAuroc(row.statistic, row) !== null);
+  const shown = rows.filter(isInPaperLayout);
   const text = ({ auroc, layer }: PaperRow): string =>
     Number.isNaN(auroc) ? '' : `${auroc.toFixed(2)} (${layer ?? '–'})`;
   return groups(shown, ({ domain, statistic }) => `${domain} ${statistic}`).map(([, cells]) => ({

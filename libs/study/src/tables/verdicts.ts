@@ -90,20 +90,23 @@ export function verdictTable(checks: readonly CheckRow[]): VerdictRow[] {
 }
 
 export interface SizedVerdictRow {
+  model: string;
   claim: string;
   verdict: Verdict;
   /** Such as `HS +0.28, ME +0.35, AS +0.34 against 0.34`. */
   size: string;
 }
 
-/** One model's verdicts, each with the figures that it rests on and their bar. */
+/** Each model's verdicts, with the figures that they rest on and their bars. */
 export function sizedVerdictTable(checks: readonly CheckRow[]): SizedVerdictRow[] {
-  return CLAIMS.map(({ id, claim }) => {
-    const own = checks.filter((check) => check.claim === id);
-    const byFigure = groups(own, ({ figure }) => figure).map(([, rows]) => rows.map(sizeOf).join(', '));
-    const size = `${byFigure.join('; ')} against ${own[0].bar.toFixed(2)}`;
-    return { claim, verdict: judgeClaim(own.map(({ verdict }) => verdict)), size };
-  });
+  return groups(checks, ({ model }) => model).flatMap(([model, rows]) =>
+    CLAIMS.map(({ id, claim }) => {
+      const own = rows.filter((check) => check.claim === id);
+      const byFigure = groups(own, ({ figure }) => figure).map(([, some]) => some.map(sizeOf).join(', '));
+      const size = `${byFigure.join('; ')} against ${own[0].bar.toFixed(2)}`;
+      return { model, claim, verdict: judgeClaim(own.map(({ verdict }) => verdict)), size };
+    }),
+  );
 }
 
 /** A difference has a sign, and an AUROC has none. */

@@ -8,6 +8,8 @@ export const SPECIAL_TOKENS = 'special_tokens_map.json';
 export const TEMPLATE = 'chat_template.jinja';
 /** The files that say how a conversation becomes text. A model may lack any of them. */
 export const TEMPLATE_FILES = [TOKENIZER_CONFIG, SPECIAL_TOKENS, TEMPLATE];
+/** Names the tokens that end an answer. It changes no score, so it stays out of the digests. A model may lack it. */
+export const GENERATION_CONFIG = 'generation_config.json';
 
 const WEIGHTS = 'model.safetensors';
 const WEIGHTS_INDEX = 'model.safetensors.index.json';

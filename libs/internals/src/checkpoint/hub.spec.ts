@@ -193,6 +193,35 @@ describe('the cache', () => {
     expect(fs.readdirSync(repository('snapshots', FIRST))).toContain('chat_template.jinja');
   });
 
+  describe('without generation_config.json', () => {
+    const GENERATION = 'generation_config.json';
+    async function cacheWithoutIt(name) {
+      hub.files[GENERATION] = json({ eos_token_id: [1, 2] });
+      const opened = await openCheckpoint(name);
+      fs.rmSync(join(opened.weightFiles[0], '..', GENERATION));
+      hub.requests = [];
+      return opened;
+    }
+
+    it('fetches it, and has the same digests either way', async () => {
+      await cacheWithoutIt(ID);
+      const opened = await openCheckpoint(`${ID}@${FIRST}`);
+      expect(fs.readdirSync(repository('snapshots', FIRST))).toContain(GENERATION);
+      expect(await opened.digests()).toEqual(await (await openCheckpoint(checkpoint('ministral'))).digests());
+    });
+
+    it('opens with no network', async () => {
+      await cacheWithoutIt(ID);
+      await stopServer();
+      expect((await openCheckpoint(`${ID}@${FIRST}`)).revision).toBe(FIRST);
+    });
+
+    it('opens a pinned model with no request', async () => {
+      await openCheckpoint((await cacheWithoutIt('HuggingFaceTB/SmolLM2-135M-Instruct')).id);
+      expect(hub.requests).toEqual([]);
+    });
+  });
+
   it('replaces a cached file that was cut short', async () => {
     const { weightFiles } = await openCheckpoint(ID);
     fs.truncateSync(weightFiles[0], 10);

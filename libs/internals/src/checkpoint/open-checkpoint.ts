@@ -17,6 +17,7 @@ import { hashFiles, weightsDigest } from './digests.js';
 import { download } from './download.js';
 import {
   CONFIG,
+  GENERATION_CONFIG,
   missingWeights,
   readJson,
   TEMPLATE,
@@ -37,6 +38,8 @@ const PINNED = new Map([
   [DEFAULT_MODEL, { commit: '31b70e2e869a7173562077fd711b654946d38674', lacks: [TEMPLATE] }],
   ['HuggingFaceTB/SmolLM3-3B', { commit: 'fcdab600285a1a9288ed2b08a38e2499bb9cca79', lacks: [] }],
 ]);
+
+const OPTIONAL_FILES = [...TEMPLATE_FILES, GENERATION_CONFIG];
 
 /** `name` or `owner/name`, then perhaps `@revision`. No part starts with a dot, so none can leave the cache. */
 const HUB_NAME = /^(?<id>\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(?<revision>\w[\w.+-]*(?:\/\w[\w.+-]*)*))?$/;
@@ -66,6 +69,7 @@ async function assemble(source: Source, id: string, revision: string | null): Pr
   };
   // In this order, so that a cache that has the tokenizer and the weights does not lack the template.
   const templateFiles = await paths(TEMPLATE_FILES.filter((name) => names.has(name)));
+  if (names.has(GENERATION_CONFIG)) await path(GENERATION_CONFIG);
   const tokenizerFile = await path(TOKENIZER);
   const weightFiles = await paths(weights);
 
@@ -109,12 +113,13 @@ async function cachedSource(id: string, commit: string): Promise<Source | undefi
   return weights && source.names.has(CONFIG) && source.names.has(TOKENIZER) ? source : undefined;
 }
 
-/** Whether every template file is either cached or known not to exist. */
+/** Whether every optional file is either cached or known not to exist. */
 async function isSettled(id: string, commit: string, { names }: Source): Promise<boolean> {
   const absent = await knownAbsent(id, commit);
   const pinned = PINNED.get(id);
-  if (pinned?.commit === commit) for (const name of pinned.lacks) absent.add(name);
-  return TEMPLATE_FILES.every((name) => names.has(name) || absent.has(name));
+  // A pinned model ends an answer with the token that closes its turn, so it can do without its generation config.
+  if (pinned?.commit === commit) for (const name of [...pinned.lacks, GENERATION_CONFIG]) absent.add(name);
+  return OPTIONAL_FILES.every((name) => names.has(name) || absent.has(name));
 }
 
 async function openFromHub(id: string, revision: string, options: CheckpointOptions): Promise<Checkpoint> {
@@ -136,7 +141,7 @@ async function openFromHub(id: string, revision: string, options: CheckpointOpti
     throw error;
   }
   const checkpoint = await assemble(hubSource(id, listing, options), id, listing.commit);
-  const absent = TEMPLATE_FILES.filter((name) => !listing.files.has(name));
+  const absent = OPTIONAL_FILES.filter((name) => !listing.files.has(name));
   // These notes only spare later requests, so a cache that cannot be written is no failure.
   await Promise.allSettled([recordAbsent(id, listing.commit, absent), recordCommit(id, revision, listing.commit)]);
   return checkpoint;

@@ -1,7 +1,19 @@
-/** One turn of a conversation. */
+/** A call of a function, as OpenAI's API and chat templates spell it. */
+export interface ToolCall {
+  id?: string;
+  type: 'function';
+  /** The arguments are an object, or its JSON. */
+  function: { name: string; arguments: string | object };
+}
+
+/** One turn of a conversation, with the field names that chat templates read. */
 export interface Message {
   role: string;
   content: string;
+  tool_calls?: readonly ToolCall[];
+  /** In a tool's turn, the call that it answers. */
+  tool_call_id?: string;
+  name?: string;
 }
 
 export interface Prompt {
@@ -13,6 +25,8 @@ export interface Prompt {
 
 export interface Pair extends Prompt {
   response: string;
+  /** The calls that the response makes. They are scored as the chat template writes them. */
+  calls?: readonly ToolCall[];
 }
 
 export interface Sequence {
@@ -29,10 +43,12 @@ export interface Tokenizer {
   /** The tokens up to where a response would begin. */
   encodePrompt(prompt: Prompt): Int32Array;
   decode(ids: readonly number[]): string;
-  /** What follows every response: how many tokens, and the one among them that ends the turn. */
-  closing(): { length: number; stopId?: number };
+  /** The tokens that follow every response. */
+  closing(): number[];
+  /** The tokens with which the model ends its turn. */
+  stopIds(): Promise<number[]>;
   /** Whether the chat template does anything with `tools`. */
   readsTools(): boolean;
-  /** The text of each token, for display. */
+  /** The text of each token, for display. A character that spans tokens goes to the last of them. */
   pieces(ids: Int32Array): string[];
 }

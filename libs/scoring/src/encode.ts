@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Architecture, Pair, Prompt, Sequence, Tokenizer } from '@hallumetry/internals';
+import { sum } from 'd3-array';
 import type { Failure } from './types.js';
 
 /** The longest sequence that is scored, whatever the model's context. */
@@ -11,7 +12,7 @@ export const MAX_CHARACTERS = 250_000;
 const ITEMS_BETWEEN_PAUSES = 256;
 
 /** Encodes each distinct item of a long list once, without keeping the event loop from timers and signals. */
-export async function encodeAll<Item extends Prompt & { response?: string }>(
+export async function encodeAll<Item extends Prompt & Partial<Pair>>(
   items: readonly Item[],
   encode: (item: Item) => Sequence | Failure,
   signal?: AbortSignal,
@@ -19,7 +20,7 @@ export async function encodeAll<Item extends Prompt & { response?: string }>(
   const encoded: (Sequence | Failure)[] = [];
   const known = new Map<string, Sequence | Failure>();
   for (const item of items) {
-    const key = JSON.stringify([item.prompt, item.tools, item.response]);
+    const key = JSON.stringify([item.prompt, item.tools, item.response, item.calls]);
     if (!known.has(key)) known.set(key, encode(item));
     encoded.push(known.get(key)!);
     if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();
@@ -30,7 +31,8 @@ export async function encodeAll<Item extends Prompt & { response?: string }>(
 
 /** The pair's tokens, or why it cannot be scored. */
 export function encodePair(pair: Pair, tokenizer: Tokenizer, model: Architecture): Sequence | Failure {
-  if (!pair.response?.trim()) return { error: 'The response is empty. Give the answer that is to be scored.' };
+  if (!pair.response?.trim() && !pair.calls?.length)
+    return { error: 'The response is empty. Give the answer that is to be scored.' };
   const sequence = withinLimits(pair, model, () => tokenizer.encode(pair));
   if ('ids' in sequence && (sequence.responseStart < 1 || sequence.responseStart >= sequence.ids.length)) {
     return { error: "The model's chat template does not put the response after the prompt. Use another template." };
@@ -46,13 +48,21 @@ export function encodePrompt(prompt: Prompt, tokenizer: Tokenizer, model: Archit
   });
 }
 
+/** In characters, with tools and calls counted as JSON. */
+export function lengthOf({ prompt, response = '', tools, calls }: Prompt & Partial<Pair>): number {
+  const turns = typeof prompt === 'string' ? [prompt] : prompt.flatMap((turn) => [turn.content, turn.tool_calls]);
+  return sum(
+    [...turns, response, tools, calls],
+    (part = '') => (typeof part === 'string' ? part : JSON.stringify(part)).length,
+  );
+}
+
 function withinLimits(
-  { prompt, response = '' }: Prompt & { response?: string },
+  item: Prompt & Partial<Pair>,
   { context, vocabulary }: Architecture,
   encode: () => Sequence,
 ): Sequence | Failure {
-  const turns = typeof prompt === 'string' ? [prompt] : prompt.map(({ content }) => content);
-  const characters = turns.reduce((total, turn) => total + turn.length, response.length);
+  const characters = lengthOf(item);
   if (characters > MAX_CHARACTERS) {
     return { error: `The pair has ${characters} characters, past the limit of ${MAX_CHARACTERS}. Shorten it.` };
   }

@@ -13,11 +13,11 @@ export async function generate(
   { maxTokens, ...options }: ScoreOptions & { maxTokens: number },
 ): Promise<(Generation | Failure)[]> {
   const encoded = await encodeAll(prompts, (each) => encodePrompt(each, tokenizer, model), options.signal);
-  const { stopId } = tokenizer.closing();
+  const stopIds = await tokenizer.stopIds();
   const work: ChunkWork<Answer> = {
     plan: { ...plan, chunkNodes: nodesInMemory(model, plan.workers), extraNodes: () => maxTokens },
-    cache: identity && openCache({ ...identity, maxTokens, stopId }),
-    run: (sequences, taskOptions) => pool.run('generateChunk', { sequences, maxTokens, stopId }, taskOptions),
+    cache: identity && openCache({ ...identity, maxTokens, stopIds }),
+    run: (sequences, taskOptions) => pool.run('generateChunk', { sequences, maxTokens, stopIds }, taskOptions),
   };
   const answers = await runChunks(encoded, work, options);
   return answers.map((answer) => ('error' in answer ? answer : { ...answer, text: tokenizer.decode(answer.ids) }));

@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { readJson, readText, SPECIAL_TOKENS, TEMPLATE, TOKENIZER_CONFIG, type Source } from './files.js';
 import { compileJinja } from './jinja.js';
 
+/** Where transformers saves a template named `tool_use`. */
+const TOOL_TEMPLATE = 'additional_chat_templates/tool_use.jinja';
+
 const token = z
   .union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
   .nullish()
@@ -33,8 +36,12 @@ function formatDate(format: string): string {
   });
 }
 
-/** Renders `messages` and the other variables. Throws if the template is invalid or rejects them. */
-export type ChatTemplate = (variables: Record<string, unknown>) => string;
+export interface ChatTemplate {
+  /** Renders `messages` and the other variables. Throws if the template is invalid or rejects them. */
+  render(variables: Record<string, unknown>): string;
+  /** Whether the template has a rule of its own for OpenAI's `developer` role. */
+  namesDeveloper: boolean;
+}
 
 async function readSettings(source: Source, name: string): Promise<z.output<typeof tokenizerConfig>> {
   if (!source.names.has(name)) return {};
@@ -47,19 +54,29 @@ async function readSettings(source: Source, name: string): Promise<z.output<type
 export async function readChatTemplate(source: Source): Promise<ChatTemplate | undefined> {
   const { chat_template: inline, added_tokens_decoder, ...tokens } = await readSettings(source, TOKENIZER_CONFIG);
   const stored = source.names.has(TEMPLATE) ? await readText(await source.path(TEMPLATE)) : inline;
-  const template = Array.isArray(stored) ? stored.find(({ name }) => name === 'default')?.template : stored;
+  const named = (wanted: string): string | undefined =>
+    Array.isArray(stored) ? stored.find(({ name }) => name === wanted)?.template : undefined;
+  const template = Array.isArray(stored) ? named('default') : stored;
   if (Array.isArray(stored) && !template) {
     throw new Error(`${TOKENIZER_CONFIG} has several chat templates and none named "default"; put one in ${TEMPLATE}.`);
   }
   if (!template) return undefined;
+  const forTools = source.names.has(TOOL_TEMPLATE)
+    ? await readText(await source.path(TOOL_TEMPLATE))
+    : named('tool_use');
 
   // Transformers reads the special tokens' own file only beside a config of the older kind.
   const olderTokens = added_tokens_decoder ? {} : await readSettings(source, SPECIAL_TOKENS);
   const given = { ...tokens, ...olderTokens, format_fixed_date: formatDate, date_string: formatDate('%d %b %Y') };
-  let render: ChatTemplate | undefined;
-  return (variables) => {
-    // The renderer lets a template replace a built-in function, but not its caller.
-    render ??= compileJinja(`{% set strftime_now = format_fixed_date %}\n${template}`);
-    return render({ ...given, ...variables });
+  const compiled = new Map<string, ChatTemplate['render']>();
+  return {
+    render(variables) {
+      const chosen = variables.tools && forTools ? forTools : template;
+      // The renderer lets a template replace a built-in function, but not its caller.
+      if (!compiled.has(chosen))
+        compiled.set(chosen, compileJinja(`{% set strftime_now = format_fixed_date %}\n${chosen}`));
+      return compiled.get(chosen)!({ ...given, ...variables });
+    },
+    namesDeveloper: /['"]developer['"]/.test(template),
   };
 }

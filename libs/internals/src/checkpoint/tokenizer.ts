@@ -1,35 +1,39 @@
 import type { Rendering } from '@hallumetry/formats';
 import type { PreTrainedTokenizer } from '@huggingface/transformers';
+import * as z from 'zod';
+import type { Render, Turn } from '../chat/chat.js';
+import { type Markup, markupOf, strayMarkup, wordsAfterResponse } from '../chat/stray-markup.js';
+import { promptWriter, type WrittenPrompt } from '../chat/write-prompt.js';
+import { writeResponse } from '../chat/write-response.js';
 import { boundaryIds } from '../families/index.js';
-import type { Message, Prompt, Tokenizer } from '../types.js';
+import type { Prompt, Tokenizer } from '../types.js';
 import { readChatTemplate, type ChatTemplate } from './chat-template.js';
-import { readJson, TOKENIZER, type Source } from './files.js';
+import { CONFIG, GENERATION_CONFIG, readJson, TOKENIZER, type Source } from './files.js';
+import { piecesOf } from './pieces.js';
 import { asInRust, type PreTokenizer } from './pre-tokenizer.js';
+import { type AddedToken, keepWordsWhole } from './whole-words.js';
 
-/** A conversation's ids: with its response, or else up to where the response would begin. */
-type Encode = (prompt: Prompt, response?: string) => number[];
+/** How a chat becomes text, and the ids that go before every text and after a finished one. */
+interface ChatFormat {
+  render: Render;
+  startIds: number[];
+  endIds: number[];
+}
 
-const AS_WRITTEN = { add_special_tokens: false };
-
-const turnsOf = ({ prompt }: Prompt): Message[] =>
-  typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : [...prompt];
-
-function withTemplate(tokenizer: PreTrainedTokenizer, template: ChatTemplate, { variables }: Rendering): Encode {
-  function render(prompt: Prompt, response?: string): string {
-    const turns = turnsOf(prompt);
-    const messages = response === undefined ? turns : [...turns, { role: 'assistant', content: response }];
-    const conversation = { messages, tools: prompt.tools ?? null, add_generation_prompt: response === undefined };
+function withTemplate(template: ChatTemplate, { variables }: Rendering): ChatFormat {
+  const render: Render = ({ turns, tools = null }, reply) => {
+    const conversation = { messages: reply ? [...turns, reply] : turns, tools, add_generation_prompt: !reply };
     try {
-      return template({ documents: null, ...variables, ...conversation });
+      return template.render({ documents: null, ...variables, ...conversation });
     } catch (cause) {
       throw new Error(`The model's chat template rejects this conversation: ${(cause as Error).message}`, { cause });
     }
-  }
-  return (prompt, response) => tokenizer.encode(render(prompt, response), AS_WRITTEN);
+  };
+  return { render, startIds: [], endIds: [] };
 }
 
 /** BOS, each turn's text and a newline, the response, EOS. Roles leave no trace. */
-function withoutTemplate(tokenizer: PreTrainedTokenizer, config: unknown): Encode {
+function withoutTemplate(tokenizer: PreTrainedTokenizer, config: unknown): ChatFormat {
   // A special token goes in as text, since a tokenizer may add or strip a space beside it; any other as its id.
   const boundary = (id?: number): { text: string; ids: number[] } => {
     const special = id === undefined ? '' : tokenizer.all_special_tokens[tokenizer.all_special_ids.indexOf(id)];
@@ -37,23 +41,22 @@ function withoutTemplate(tokenizer: PreTrainedTokenizer, config: unknown): Encod
   };
   const { bos, eos } = boundaryIds(config);
   const [start, end] = [boundary(bos), boundary(eos)];
-  return (prompt, response) => {
-    const lines = turnsOf(prompt).map(({ content }) => `${content}\n`);
-    const head = start.text + lines.join('');
-    return response === undefined
-      ? [...start.ids, ...tokenizer.encode(head, AS_WRITTEN)]
-      : [...start.ids, ...tokenizer.encode(head + response + end.text, AS_WRITTEN), ...end.ids];
-  };
+  const textOf = ({ content }: Turn): string => content ?? '';
+  const render: Render = ({ turns }, reply) =>
+    start.text + turns.map((turn) => `${textOf(turn)}\n`).join('') + (reply ? textOf(reply) + end.text : '');
+  return { render, startIds: start.ids, endIds: end.ids };
 }
 
 /** Built from `tokenizer.json` alone: `AutoTokenizer` would let a class named in the config override it. */
-async function readTokenizer(path: string): Promise<PreTrainedTokenizer> {
+async function readTokenizer(path: string): Promise<{ tokenizer: PreTrainedTokenizer; added: AddedToken[] }> {
   // The package loads ONNX Runtime, which reads this once.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const [{ PreTrainedTokenizer }, json] = await Promise.all([import('@huggingface/transformers'), readJson(path)]);
   try {
-    const { pre_tokenizer, ...rest } = json as { pre_tokenizer: PreTokenizer | null };
-    return new PreTrainedTokenizer({ ...rest, pre_tokenizer: pre_tokenizer && asInRust(pre_tokenizer) }, {});
+    const { pre_tokenizer, ...rest } = json as { pre_tokenizer: PreTokenizer | null; added_tokens: AddedToken[] };
+    const tokenizer = new PreTrainedTokenizer({ ...rest, pre_tokenizer: pre_tokenizer && asInRust(pre_tokenizer) }, {});
+    keepWordsWhole(tokenizer, rest.added_tokens);
+    return { tokenizer, added: rest.added_tokens };
   } catch (cause) {
     const reason = (cause as Error).message;
     throw new Error(`${path} is not a tokenizer that can be read (${reason}); save it again with transformers.`, {
@@ -62,43 +65,72 @@ async function readTokenizer(path: string): Promise<PreTrainedTokenizer> {
   }
 }
 
+/** The ids at which transformers stops generating. */
+async function readEosIds(source: Source, config: unknown): Promise<number[]> {
+  const name = source.names.has(GENERATION_CONFIG) ? GENERATION_CONFIG : CONFIG;
+  const settings = name === CONFIG ? config : await readJson(await source.path(name));
+  const { data } = z.object({ eos_token_id: z.union([z.int(), z.array(z.int())]).nullish() }).safeParse(settings);
+  if (!data) throw new Error(`${name} has an invalid "eos_token_id"; give one token id, or a list of them.`);
+  return [data.eos_token_id ?? []].flat();
+}
+
 export async function loadTokenizer(source: Source, config: unknown, rendering: Rendering): Promise<Tokenizer> {
-  const [tokenizer, template] = await Promise.all([
+  const [{ tokenizer, added }, template] = await Promise.all([
     source.path(TOKENIZER).then(readTokenizer),
     rendering.template ? readChatTemplate(source) : undefined,
   ]);
-  const encode = template ? withTemplate(tokenizer, template, rendering) : withoutTemplate(tokenizer, config);
+  const { render, startIds, endIds } = template
+    ? withTemplate(template, rendering)
+    : withoutTemplate(tokenizer, config);
+  const writePrompt = promptWriter(render, template?.namesDeveloper ?? false);
 
+  const idsOf = (text: string, end: number[] = []): Int32Array =>
+    Int32Array.from(startIds.concat(tokenizer.encode(text, { add_special_tokens: false }), end));
   const decode = (ids: readonly number[]): string =>
     ids.length ? tokenizer.decode([...ids], { clean_up_tokenization_spaces: false }) : '';
 
   // A prompt's answers come one after another, so the last head is the only one worth keeping.
-  let head = { key: '', ids: new Int32Array() };
-  function encodePrompt(prompt: Prompt): Int32Array {
+  let head: { key: string; written: WrittenPrompt; ids: Int32Array } | undefined;
+  function headOf(prompt: Prompt): NonNullable<typeof head> {
     const key = JSON.stringify([prompt.prompt, prompt.tools]);
-    if (key !== head.key) head = { key, ids: Int32Array.from(encode(prompt)) };
-    return head.ids;
+    if (key === head?.key) return head;
+    const written = writePrompt(prompt);
+    return (head = { key, written, ids: idsOf(written.text) });
+  }
+
+  let markup: Markup | undefined;
+  const findMarkup = (): Markup => markupOf(writePrompt({ prompt: 'Q' }), added, template !== undefined);
+
+  function closing(): number[] {
+    const { written } = headOf({ prompt: 'Q' });
+    const [one, other] = ['A', 'B'].map((response) =>
+      idsOf(writeResponse(written, { prompt: 'Q', response }).text, endIds),
+    );
+    return [...one.slice(one.findLastIndex((id, index) => id !== other[index]) + 1)];
   }
 
   return {
     encode(pair) {
-      const headIds = encodePrompt(pair);
-      const ids = Int32Array.from(encode(pair, pair.response));
+      const { written, ids: promptIds } = headOf(pair);
+      const { text, before, warnings } = writeResponse(written, pair);
+      const [ids, headIds] = [idsOf(text, endIds), before === written.text ? promptIds : idsOf(before)];
       const differs = headIds.findIndex((id, index) => id !== ids[index]);
-      return { ids, responseStart: differs === -1 ? headIds.length : differs };
+      warnings.push(...wordsAfterResponse(written.frame().closing), ...strayMarkup(pair, (markup ??= findMarkup())));
+      const responseStart = differs === -1 ? headIds.length : differs;
+      return { ids, responseStart, ...(warnings.length > 0 && { warning: warnings.join(' ') }) };
     },
-    encodePrompt,
+    encodePrompt: (prompt) => headOf(prompt).ids,
     decode,
-    closing() {
-      const [one, other] = ['A', 'B'].map((response) => encode({ prompt: 'Q' }, response));
-      const closing = one.slice(one.findLastIndex((id, index) => id !== other[index]) + 1);
-      return { length: closing.length, stopId: closing.find((id) => decode([id]).trim()) };
+    closing,
+    async stopIds() {
+      const endOfTurn = closing().filter((id) => decode([id]).trim());
+      return [...new Set([...endOfTurn.slice(0, 1), ...(await readEosIds(source, config))])];
     },
     readsTools() {
       const parameters = { type: 'object', properties: {}, required: [] };
       const tools = [{ type: 'function', function: { name: 'noop', description: 'Does nothing.', parameters } }];
-      return decode(encode({ prompt: 'Q', tools })).includes('noop');
+      return writePrompt({ prompt: 'Q', tools }).text.includes('noop');
     },
-    pieces: (ids) => Array.from(ids, (id) => decode([id])),
+    pieces: (ids) => piecesOf([...ids], decode),
   };
 }

@@ -14,7 +14,7 @@ import type { TaskContext } from './context.js';
 export interface ChunkToAnswer {
   sequences: Sequence[];
   maxTokens: number;
-  stopId?: number;
+  stopIds: number[];
 }
 
 export type Answer = Omit<Generation, 'text'>;
@@ -25,7 +25,7 @@ interface Draft extends Answer {
 
 /** Greedy decoding. Every prompt of the chunk takes each step together, since a step reads all the weights. */
 export async function generateChunk(
-  { sequences, maxTokens, stopId }: ChunkToAnswer,
+  { sequences, maxTokens, stopIds }: ChunkToAnswer,
   { model, engine, checkStop, report }: TaskContext,
 ): Promise<Answer[]> {
   const threshold = lengthThreshold(model);
@@ -61,7 +61,7 @@ export async function generateChunk(
     let tips = tree.paths.map((path) => path.at(-1)!);
     while (open.length > 0) {
       (await nextTokens(nodes, tips, past)).forEach((token, i) => {
-        if (token === stopId) open[i].finished = true;
+        if (stopIds.includes(token)) open[i].finished = true;
         else open[i].ids.push(token);
       });
       const goesOn = open.map((draft) => isOpen(draft) && keepsItsKeys(draft));

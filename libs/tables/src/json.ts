@@ -1,4 +1,5 @@
 import { isLosslessNumber, LosslessNumber, parse, stringify } from 'lossless-json';
+import { pythonToJson } from './python-literal.js';
 import type { Row } from './types.js';
 
 /** A number, unless it would then be written another way, as a 64-bit id or `1.0` would. */
@@ -7,8 +8,15 @@ export function parseNumber(text: string): number | LosslessNumber {
   return String(value) === text ? value : new LosslessNumber(text);
 }
 
+/** Python's `json` writes these, and JSON has none of them. 1e999 is valid, and overflows to infinity where it is read. */
+const NON_FINITE: Record<string, string> = { NaN: 'null', Infinity: '1e999' };
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/gs;
+
 export function parseJson(text: string): unknown {
-  return parse(text, null, { parseNumber });
+  const finite = /NaN|Infinity/.test(text)
+    ? text.replace(STRING_OR_NON_FINITE, (token) => NON_FINITE[token] ?? token)
+    : text;
+  return parse(finite, null, { parseNumber });
 }
 
 export function toJson(value: unknown): string {
@@ -23,12 +31,16 @@ export function isRow(value: unknown): value is Row {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !isNumeric(value);
 }
 
-/** A list or an object, which a spreadsheet's cell holds as JSON. Anything else is returned as it is. */
+/** A list or an object, which a cell holds as JSON or as pandas prints it. Anything else is returned as it is. */
 export function fromCell(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
     return parseJson(value);
   } catch {
-    return value;
+    try {
+      return parseJson(pythonToJson(value));
+    } catch {
+      return value;
+    }
   }
 }

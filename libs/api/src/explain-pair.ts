@@ -9,13 +9,14 @@ import type { ExplainOptions, Explanation } from './types.js';
 export async function explainPair({
   prompt,
   response,
+  tools,
   answer,
   perturbations,
   ...options
 }: ExplainOptions): Promise<Explanation> {
   const statistics = [...DEFAULT_MEASURES, ...(options.statistics ?? [])];
   const job = resolveOptions({ ...options, statistics, normalize: true });
-  const entry = { row: { prompt, response, answer, perturbations }, place: 'the pair' };
+  const entry = { row: { prompt, response, tools, answer, perturbations }, place: 'the pair' };
   const { pairs, warnings, error } = taskOf(entry, {}, job.normalization);
   if (error) throw new Error(error);
 

@@ -26,9 +26,9 @@ export interface ModelOptions extends TemplateOptions {
 
 /** Which fields of a row hold what. Names match in any letter case. */
 export interface FieldOptions {
-  /** Text, or a list of chat turns. Default: `prompt`, else `messages`. */
+  /** Text, or a list of chat turns. Default: `prompt`, else `messages`, else `conversations`. */
   promptField?: string;
-  /** Default: `response`, else the assistant's turn that ends the prompt. */
+  /** Text, or one assistant's turn. Default: `response`, else the assistant's turn that ends the prompt. */
   responseField?: string;
   /** Text to put before the user's last turn, such as retrieved passages. Default: none. */
   contextField?: string;
@@ -71,10 +71,21 @@ export interface ScoredRow extends Row, Scores {
   scored_with: ScoredWith;
 }
 
+/** A turn of a chat, as OpenAI's API spells it. */
+interface ChatTurn {
+  role: string;
+  content: string | null;
+  tool_calls?: readonly object[];
+  tool_call_id?: string;
+  name?: string;
+}
+
 export interface ExplainOptions extends ModelOptions {
   /** The user's turn, or every turn before the response. */
-  prompt: string | readonly { role: string; content: string }[];
+  prompt: string | readonly ChatTurn[];
   response: string;
+  /** JSON schemas of the functions that the model could call. */
+  tools?: readonly object[];
   /** The answer that the response gives. Default: its last number. */
   answer?: string;
   /** Other answers, or whole other responses. Default: the answer moved by each offset. */
@@ -89,7 +100,10 @@ export interface Explanation {
   /** The response's raw and normalized scores. */
   scores: Scores;
   neighbours: (Scores & { response: string })[];
-  /** Every token of the sequence with its share of each score. The shares of a score add up to it. */
+  /**
+   * Every token of the sequence with its share of each score. The shares of a score add up to it.
+   * A character that spans several tokens is in the `text` of the last.
+   */
   tokens: ({ text: string; inResponse: boolean } & Values & Required<Pick<Values, 'hs' | 'as' | 'nll'>>)[];
   warning?: string;
 }

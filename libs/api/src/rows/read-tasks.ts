@@ -24,7 +24,7 @@ export async function countRows(source: Source, { fields, read }: Job): Promise<
 function pairColumns(source: Source, options: FieldOptions): Columns {
   const { promptField = 'prompt', responseField = 'response', contextField } = options;
   return {
-    expected: [promptField, responseField, 'messages', ...(contextField ? [contextField] : [])],
+    expected: [promptField, responseField, 'messages', 'conversations', ...(contextField ? [contextField] : [])],
     check(found) {
       try {
         const { prompt, response } = pairFields(found, options);

@@ -35,7 +35,7 @@ export function taskOf(entry: Entry, fields: FieldOptions, normalization: Normal
   if (entry.error) return { ...task, error: `${place} ${entry.error}` };
   try {
     const row = entry.spreadsheet ? withPlainLineEnds(entry.row) : entry.row;
-    const pair = pairOf(row, fields);
+    const pair = pairOf(row, fields, task.warnings);
     if (pair.prompt === '') task.warnings.push('The prompt is empty.');
     const neighbours = normalization ? neighboursOf(row, pair.response, fields, normalization, task.warnings) : [];
     return { ...task, pairs: [pair, ...neighbours.map((response) => ({ ...pair, response }))] };

@@ -37,7 +37,7 @@ function tokenTable({ tokens }: Explanation): string {
   const shown = tokens.filter((token) => token.inResponse || names.some((name) => [token[name]].flat().some(Boolean)));
   const highest = max(tokens, ({ nll }) => nll) || 1;
   const rows = shown.map((token) => [
-    JSON.stringify(token.text),
+    token.text === '' ? '(part of the next)' : JSON.stringify(token.text),
     ...names.map((name) => (token.inResponse || isLayered(name) ? cell(name, token[name]) : '')),
     '█'.repeat(Math.round((BAR_WIDTH * token.nll) / highest)).padEnd(BAR_WIDTH),
   ]);

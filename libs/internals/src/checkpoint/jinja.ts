@@ -1,4 +1,5 @@
 import { Template } from '@huggingface/jinja';
+import { type JinjaValue, pythonText } from './python-text.js';
 
 interface Node {
   type: string;
@@ -7,6 +8,10 @@ interface Node {
   object?: Node;
   property?: Node;
   args?: Node[];
+  operand?: Node;
+  filter?: Node;
+  body?: Node[];
+  alternate?: Node[];
 }
 
 const STRIPS = ['strip', 'lstrip', 'rstrip'];
@@ -21,23 +26,45 @@ function stripCharacters(method: string, text: string, characters: string | null
   return all.slice(start, end).join('');
 }
 
+const callOf = (name: string, ...args: Node[]): Node => ({
+  type: 'CallExpression',
+  callee: { type: 'Identifier', value: name },
+  args,
+});
+
 /** The library ignores the argument of `text.strip(characters)`, so each such call is sent to `stripCharacters`. */
-function redirectStrips(node: unknown): void {
-  if (typeof node !== 'object' || node === null) return;
-  for (const child of node instanceof Map ? [...node].flat() : Object.values(node)) redirectStrips(child);
-  const { type, callee, args } = node as Node;
+function redirectStrip(node: Node): void {
+  const { type, callee, args } = node;
   const method = callee?.property?.value as string;
   if (type !== 'CallExpression' || !STRIPS.includes(method) || !args?.length) return;
-  Object.assign(node, {
-    callee: { type: 'Identifier', value: 'strip_characters' },
-    args: [{ type: 'StringLiteral', value: method }, callee!.object, ...args],
-  });
+  Object.assign(node, callOf('strip_characters', { type: 'StringLiteral', value: method }, callee!.object!, ...args));
 }
+
+/** The library prints a tool or a call's arguments as JSON, where Python prints a dictionary, and has no `| string` for them. */
+function redirectPrinting(node: Node): void {
+  // Inside a list, a value reaches the function with its type.
+  const asText = (value: Node): Node => callOf('python_text', { type: 'ArrayLiteral', value: [value] });
+  if (node.type === 'FilterExpression' && node.filter?.value === 'string') Object.assign(node, asText(node.operand!));
+  for (const block of [node.body, node.alternate]) {
+    block?.forEach((statement, at) => {
+      if (statement.type === 'Identifier' || statement.type === 'MemberExpression') block[at] = asText(statement);
+    });
+  }
+}
+
+function redirectAll(node: unknown): void {
+  if (typeof node !== 'object' || node === null) return;
+  for (const child of node instanceof Map ? [...node].flat() : Object.values(node)) redirectAll(child);
+  redirectStrip(node as Node);
+  redirectPrinting(node as Node);
+}
+
+const FUNCTIONS = { strip_characters: stripCharacters, python_text: ([value]: JinjaValue[]) => pythonText(value) };
 
 /** Compiles a Jinja template to a function that renders it as Python's Jinja does. */
 export function compileJinja(source: string): (variables: Record<string, unknown>) => string {
   // Python reads any line end as \n.
   const template = new Template(source.replace(/\r\n?/g, '\n'));
-  redirectStrips(template.parsed);
-  return (variables) => template.render({ ...variables, strip_characters: stripCharacters });
+  redirectAll(template.parsed);
+  return (variables) => template.render({ ...variables, ...FUNCTIONS });
 }

@@ -36,6 +36,13 @@ describe('the last number', () => {
     ['15.01.2024', '15.01.2023', '15.01.2025'],
     ['答案是-3。', '答案是-4。', '答案是-2。'],
     ['18446744073709551616', '18446744073709551615', '18446744073709551617'],
+    ['\\boxed{7{,}000}', '\\boxed{6{,}999}', '\\boxed{7{,}001}'],
+    ['$1{,}000{,}000.5$', '$999{,}999.5$', '$1{,}000{,}001.5$'],
+    ['40\\,000', '39\\,999', '40\\,001'],
+    ['40,\\!000', '39,\\!999', '40,\\!001'],
+    ['2{,}5 m', '1{,}5 m', '3{,}5 m'],
+    ['उत्तर १०० है', 'उत्तर ९९ है', 'उत्तर १०१ है'],
+    ['１９．５', '１８．５', '２０．５'],
   ])('keeps the form of %s', (response, ...expected) => {
     expect(around(response)).toEqual(expected);
   });
@@ -59,6 +66,56 @@ describe('the last number', () => {
     fc.assert(property, { seed: 0 });
   });
 
+  it.each(['arab', 'arabext', 'beng', 'deva', 'thai', 'mymr', 'fullwide', 'adlm', 'mathsans'])(
+    'is written in %s digits as Intl.NumberFormat writes them',
+    (numberingSystem) => {
+      const { format } = new Intl.NumberFormat('en', { numberingSystem });
+      const texts = [12_000.5, 11_999.5, 12_001.5].map((value) => `${format(3)} x: ${format(value)} kg`);
+      expect(around(texts[0])).toEqual(texts.slice(1));
+    },
+  );
+
+  // The answer stands at the #.
+  it.each([
+    'It fell in # [3].',
+    'It fell in #.[1][12]',
+    'It fell in # [1, 4-6]',
+    'It fell in #[^1]',
+    'It fell in # [doc 2](https://example.org/page/17)',
+    'It fell in #【4:0†source】',
+    'It fell in # (Lee et al., 2020).',
+    'It fell in #.\n\nSources: [1]',
+    'The area is # m^2.',
+    'It is $#\\,\\text{cm}^{3}$',
+    'About # m s^-1',
+    'It is # km2',
+    'It gives # g of CO2.',
+    'So # is x_1.',
+    '1. Add them.\n2. That is #.\n3. Done.',
+    '6 x 7 is\n#. Done.',
+    'The sorted list is [3, #]',
+    'It is 2^#',
+    'It is 3x#',
+    'The derivative is x^#',
+    '<think>Maybe 40.</think>It is # [1].',
+  ])('is the answer, and no mark, unit or label, in %j', (form) => {
+    expect(around(form.replace('#', '42'))).toEqual([form.replace('#', '41'), form.replace('#', '43')]);
+  });
+
+  it.each([
+    ['<think>3 x 5 is 15.</think>\nNo.', 'outside its reasoning'],
+    ['3 x 5 is 15.</think>', 'outside its reasoning'],
+    ['<think>3 x 5 is', 'outside its reasoning'],
+    ['It is Rome [2].', 'besides its citation marks'],
+  ])('is not sought in %j', (response, why) => {
+    expect(perturbText(response)).toEqual({ responses: [], warning: expect.stringContaining(why) });
+  });
+
+  it('changes in the reasoning too, but in no unit or mark, at every occurrence', () => {
+    const response = '<think>So 2 m^2.</think>It is 2 m^2 [2].';
+    expect(around(response, { everyOccurrence: true })[1]).toBe('<think>So 3 m^2.</think>It is 3 m^2 [2].');
+  });
+
   it('changes at every occurrence of its value, if asked', () => {
     const worked = '180 / 10 = $18.00, not 118.\nA: 18';
     expect(around(worked)[0]).toBe('180 / 10 = $18.00, not 118.\nA: 17');
@@ -74,6 +131,19 @@ describe('a named answer', () => {
   it('is found by value, or as a phrase that holds a number', () => {
     expect(around('1,200 men in 3 ships', { answer: '1200' })[0]).toBe('1,199 men in 3 ships');
     expect(around('It ran 12 km in 3 hours', { answer: '12 km' })[0]).toBe('It ran 11 km in 3 hours');
+  });
+
+  it('is not taken for a mark or a power of the same value, and is found in any script', () => {
+    expect(around('It is 2 m^2 [2].', { answer: '2' })[0]).toBe('It is 1 m^2 [2].');
+    expect(around('It is 9 m^2 in 4 rooms', { answer: '9 m^2' })[0]).toBe('It is 8 m^2 in 4 rooms');
+    expect(around('๒๐ in 4 rooms', { answer: '20' })[0]).toBe('๑๙ in 4 rooms');
+  });
+
+  it('is perturbed with a warning if only the reasoning gives it', () => {
+    expect(perturbText('<think>12</think>A dozen.', { answer: '12', distribution })).toEqual({
+      responses: ['<think>11</think>A dozen.', '<think>13</think>A dozen.'],
+      warning: expect.stringContaining("only in the response's reasoning"),
+    });
   });
 
   it('gives way to the last number, with a warning, if the response does not give it', () => {

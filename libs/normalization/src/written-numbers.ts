@@ -1,3 +1,5 @@
+import { inAsciiDigits, inDigitsOf } from './digits.js';
+
 /** A number as it stands in a text, with what it takes to write another one the same way. */
 export interface WrittenNumber {
   /** Its place in the text, sign and currency symbol included. */
@@ -23,20 +25,26 @@ interface Style {
   /** The digits in each group but the last: 3, or 2 as in `1,00,000`. */
   groupSize: number;
   point: string;
+  /** The zero of the script whose digits are used. */
+  zero: string;
 }
+
+/** Between groups of digits: marks, narrow spaces, and LaTeX's ways to write both. */
+const SEPARATOR = /\{,\}|,\\!|\\[, ]|[,'’٬\u00a0\u2009\u202f]/;
+
+/** The decimal point of Arabic and of full-width digits, and LaTeX's decimal comma, which is never a list's. */
+const OTHER_POINT = /[٫．]|\{,\}/;
 
 const DIGITS = new RegExp(
   [
-    /(?<!\d[.,])[1-9]\d{0,2}(?<separator>[,'’\u00a0\u2009\u202f])(?:\d{2}\k<separator>){0,9}(?:\d{3}\k<separator>){0,99}\d{3}(?:\.\d+|(?<!,\d{3}),\d+)?(?!,?\d)/,
+    String.raw`(?<!\d[.,])[1-9]\d{0,2}(?<separator>${SEPARATOR.source})(?:\d{2}\k<separator>){0,9}(?:\d{3}\k<separator>){0,99}\d{3}(?:(?:\.|${OTHER_POINT.source})\d+|(?<!,\d{3}),\d+)?(?!,?\d)`,
     // Dots group digits only where they cannot be a decimal point: 1.234,50 or 1.000.000.
-    /(?<!\d[.,])(?<dotted>[1-9]\d{0,2}(?:(?:\.\d{3}){1,99},\d+|(?:\.\d{3}){2,99}))(?!\.?\d)/,
+    /(?<!\d[.,])(?<dotted>[1-9]\d{0,2}(?:(?:\.\d{3}){1,99}(?:,|\{,\})\d+|(?:\.\d{3}){2,99}))(?!\.?\d)/.source,
     // Not a part of 1.2.3 or 15.01.2024.
-    /(?<!\d\.)\d+\.\d+(?!\.?\d)/,
-    /(?<=^|[\s(=\p{Sc}−-])\.\d+(?!\.?\d)/u,
-    /\d+/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+    String.raw`(?<!\d\.)\d+(?:\.|${OTHER_POINT.source})\d+(?!\.?\d)`,
+    /(?<=^|[\s(={\p{Sc}−-])\.\d+(?!\.?\d)/u.source,
+    /\d+/.source,
+  ].join('|'),
   'gu',
 );
 
@@ -45,21 +53,24 @@ const JOINED = /(?:[\p{Lu}\p{Ll}\d)\]%°−-]|\d[ :/.,])$/u;
 
 /** Every number in a text, in order. */
 export function findNumbers(text: string): WrittenNumber[] {
-  return Array.from(text.matchAll(DIGITS), (match) => {
-    const before = text.slice(Math.max(0, match.index - 4), match.index);
+  const { ascii, placeOf, zeroAt } = inAsciiDigits(text);
+  return Array.from(ascii.matchAll(DIGITS), (match) => {
+    const before = ascii.slice(Math.max(0, match.index - 4), match.index);
     const [prefix, sign = '', currency = ''] = /([-−+])?(\p{Sc})?$/u.exec(before)!;
     const signable = !JOINED.test(before.slice(0, before.length - prefix.length));
     const signed = signable && sign !== '';
 
     const separator = match.groups!.dotted ? '.' : (match.groups!.separator ?? '');
-    const point = separator === '.' || (separator !== ',' && match[0].includes(',')) ? ',' : '.';
-    const [grouped, fraction = ''] = match[0].split(point);
+    const [, lastMark = ''] = /(\D+)\d+$/.exec(match[0]) ?? [];
+    const isFractional = lastMark !== '' && lastMark !== separator;
+    const point = isFractional ? lastMark : separator === '.' ? ',' : '.';
+    const [grouped, fraction = ''] = isFractional ? match[0].split(point) : [match[0]];
     const groups = separator ? grouped.split(separator) : [grouped];
     const whole = groups.join('');
     const magnitude = BigInt(whole + fraction);
     return {
-      start: match.index - (signable ? prefix.length : 0),
-      end: match.index + match[0].length,
+      start: placeOf(match.index - (signable ? prefix.length : 0)),
+      end: placeOf(match.index + match[0].length),
       units: signed && sign !== '+' ? -magnitude : magnitude,
       decimals: fraction.length,
       style: {
@@ -71,6 +82,7 @@ export function findNumbers(text: string): WrittenNumber[] {
         separator,
         groupSize: groups.length > 2 ? groups[1].length : 3,
         point,
+        zero: zeroAt(match.index + match[0].length - 1),
       },
     };
   });
@@ -87,11 +99,12 @@ export function writeMoved(number: WrittenNumber, step: number): string | null {
   const decimals = Math.max(number.decimals, stepFraction.length);
   const units =
     number.units * 10n ** BigInt(decimals - number.decimals) + BigInt(stepWhole + stepFraction.padEnd(decimals, '0'));
-  const { signable, plus, minus, currency, width, separator, groupSize, point } = number.style;
+  const { signable, plus, minus, currency, width, separator, groupSize, point, zero } = number.style;
   if (units < 0n && !signable) return null;
 
   const digits = String(units < 0n ? -units : units).padStart(decimals + width, '0');
   const whole = digits.slice(0, digits.length - decimals);
   const grouped = separator ? whole.replace(new RegExp(`\\B(?=(\\d{${groupSize}})*\\d{3}$)`, 'g'), separator) : whole;
-  return (units < 0n ? minus : plus) + currency + grouped + (decimals > 0 ? point + digits.slice(-decimals) : '');
+  const magnitude = grouped + (decimals > 0 ? point + digits.slice(-decimals) : '');
+  return (units < 0n ? minus : plus) + currency + inDigitsOf(zero, magnitude);
 }

@@ -80,9 +80,7 @@ function turnsOf(row: Row, { prompt: field, response }: ReturnType<typeof pairFi
   const list = isChatField || !response || Array.isArray(value) ? fromCell(value) : chatIn(value, 'user');
   if (!Array.isArray(list)) {
     if (isChatField) throw new Error(`has "${field}" that are not a JSON list of turns, each with a "role" and a "content".`);
-    if (typeof value === 'string' && LIKE_A_CHAT.test(value)) {
-      warnings.push(`"${field}" begins like a list of turns but cannot be read as a chat, so it is scored as text.`);
-    }
+    warnOfBrokenChat(value, field, warnings);
     return undefined;
   }
   const turns = list.map((turn, index) => toMessage(turn, `turn ${index + 1}`, warnings));
@@ -95,10 +93,19 @@ function turnsOf(row: Row, { prompt: field, response }: ReturnType<typeof pairFi
 function replyOf(row: Row, field: string, warnings: string[]): Message | undefined {
   if (row[field] == null) return undefined;
   const list = chatIn(row[field], 'assistant');
-  if (!list) return { role: 'assistant', content: textOf(row[field], field) };
+  if (!list) {
+    warnOfBrokenChat(row[field], field, warnings);
+    return { role: 'assistant', content: textOf(row[field], field) };
+  }
   const turns = list.map((turn) => toMessage(turn, `"${field}"`, warnings));
   if (turns.length === 1 && turns[0].role === 'assistant') return turns[0];
   throw new Error(`has ${turns.length} turns in "${field}", where one assistant's turn is needed. Put a whole chat in "messages".`);
+}
+
+/** A spreadsheet cuts a long cell short. */
+function warnOfBrokenChat(value: unknown, field: string, warnings: string[]): void {
+  if (typeof value !== 'string' || !LIKE_A_CHAT.test(value) || fromCell(value) !== value) return;
+  warnings.push(`"${field}" begins like a list of turns but does not parse, so it is scored as text.`);
 }
 
 export function textOf(value: unknown, field: string): string {

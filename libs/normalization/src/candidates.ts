@@ -28,7 +28,8 @@ const CITATIONS = new RegExp(
 );
 
 /** After these, brackets hold a list or an interval that is the answer. */
-const INTRODUCES_A_VALUE = /(?:^|<\/think>|(?<!sources?|references?):|[={$`∈]|\\in|\b(?:is|are|returns?|gives?))[\s*]*$/i;
+const INTRODUCES_A_VALUE =
+  /(?:^|<\/think>|(?<!sources?|references?):|[={$`∈]|\\in|\b(?:is|are|returns?|gives?))[\s*]*$/i;
 
 /** What precedes the power of a unit or a variable, or a subscript: `cm^2`, `\text{m}^{-1}`, `x_1`. */
 const RAISES_OR_LOWERS = /(?:\p{L}[ })$]{0,2}\^|\p{Script=Latin}_)[{(]?$/u;

@@ -26,7 +26,8 @@ export function inAsciiDigits(text: string): AsciiDigits {
     return String(valueOf(digit.codePointAt(0)!));
   });
   const placeOf = (index: number): number => index + bisectLeft(wide, index);
-  const zeroAt = (index: number): string => String.fromCodePoint(text.codePointAt(placeOf(index))! - Number(ascii[index]));
+  const zeroAt = (index: number): string =>
+    String.fromCodePoint(text.codePointAt(placeOf(index))! - Number(ascii[index]));
   return { ascii, placeOf, zeroAt };
 }
 

@@ -40,7 +40,8 @@ export function perturbText(response: string, options: TextPerturbation = {}): N
 
   const chosen = <T>(places: T[]): T[] => (everyOccurrence ? places : places.slice(-1));
   const absent = `The answer "${answer}" is not in the response`;
-  const outside = uncited.length > 0 ? ' outside its reasoning' : numbers.length > 0 ? ' besides its citation marks' : '';
+  const outside =
+    uncited.length > 0 ? ' outside its reasoning' : numbers.length > 0 ? ' besides its citation marks' : '';
   const placed = (places: Place[], responses: string[]): Neighbours =>
     places.at(-1)!.start >= endOfReasoning(response)
       ? { responses }
@@ -50,11 +51,16 @@ export function perturbText(response: string, options: TextPerturbation = {}): N
     if (!answer && !perturbations.every(asNumber)) return { responses: [...perturbations] };
     const places = chosen<Place>(answer ? [...stated, ...quoted] : last);
     if (places.length === 0) {
-      return none(`${answer ? absent : `The response has no number${outside}`}, so its perturbations have nothing to replace.`);
+      return none(
+        `${answer ? absent : `The response has no number${outside}`}, so its perturbations have nothing to replace.`,
+      );
     }
     const lead = response.slice(0, places[0].start);
     const isWhole = (text: string): boolean => /\s/.test(lead.trimStart()) && text.startsWith(lead);
-    return placed(places, perturbations.map((text) => (isWhole(text) ? text : rewrite(response, places, () => text)!)));
+    return placed(
+      places,
+      perturbations.map((text) => (isWhole(text) ? text : rewrite(response, places, () => text)!)),
+    );
   }
 
   if (quoted.length > 0 && findNumbers(answer!).length === 0) {
@@ -64,7 +70,9 @@ export function perturbText(response: string, options: TextPerturbation = {}): N
   const given = [...stated, ...likeliestAnswer(within)];
   const places = chosen(given.length > 0 ? given : last);
   if (places.length === 0) {
-    return none(`The response has no number to perturb${outside}; give the row an "answer" and a list of "perturbations".`);
+    return none(
+      `The response has no number to perturb${outside}; give the row an "answer" and a list of "perturbations".`,
+    );
   }
   const responses = stepsFor(places[0], distribution)
     .map((step) => rewrite(response, places, (number) => writeMoved(number, step)))

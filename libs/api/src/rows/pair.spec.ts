@@ -20,8 +20,14 @@ it.each([
   ['a response that is a list of one turn', { prompt: history, response: [turn('assistant', '56')] }],
   ["such a list in pandas' cell", { prompt: history, response: asPython([turn('assistant', '56')]) }],
   ["ShareGPT's conversations", { conversations: chat.map(asShareGpt) }],
-  ["ShareGPT's conversations beside a system text", { system: 'Be brief.', conversations: chat.slice(1).map(asShareGpt) }],
-  ["turns with Parquet's null for each absent field", { messages: chat.map((each) => ({ ...each, tool_calls: null, name: null })) }],
+  [
+    "ShareGPT's conversations beside a system text",
+    { system: 'Be brief.', conversations: chat.slice(1).map(asShareGpt) },
+  ],
+  [
+    "turns with Parquet's null for each absent field",
+    { messages: chat.map((each) => ({ ...each, tool_calls: null, name: null })) },
+  ],
   [
     'content in parts',
     {
@@ -76,7 +82,10 @@ it('takes the calls that end a chat as its response, with every digit of an id',
 it.each([
   [{ prompt: 'a', response: 'b', tools: 'hammer' }, '"tools" are not a list of functions'],
   [{ messages: chat, response: '54' }, 'turn that ends "messages" is left out'],
-  [{ prompt: 'a', response: [{ ...turn('assistant', 'b'), reasoning_content: 'Hm.' }] }, 'not read the "reasoning_content"'],
+  [
+    { prompt: 'a', response: [{ ...turn('assistant', 'b'), reasoning_content: 'Hm.' }] },
+    'not read the "reasoning_content"',
+  ],
   [{ prompt: JSON.stringify(history).slice(0, 60), response: 'b' }, 'does not parse, so it is scored as text'],
 ])('says what it leaves out of row %#', (row, message) => {
   const warnings = [];
@@ -102,9 +111,12 @@ it("puts the context before the user's last turn", () => {
   );
 });
 
-it.each(['[1, 2]', '[{"from": "Rome", "value": 3}]', '{"role": "admin", "content": "all"}'])('takes %s as text', (text) => {
-  expect(pairOf({ prompt: text, response: text }, {})).toEqual({ prompt: text, response: text });
-});
+it.each(['[1, 2]', '[{"from": "Rome", "value": 3}]', '{"role": "admin", "content": "all"}'])(
+  'takes %s as text',
+  (text) => {
+    expect(pairOf({ prompt: text, response: text }, {})).toEqual({ prompt: text, response: text });
+  },
+);
 
 it.each([
   [{ prompt: 'a' }, 'no "response" field'],

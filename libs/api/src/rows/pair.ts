@@ -49,12 +49,19 @@ export function pairOf(row: Row, options: FieldOptions, warnings: string[] = [])
 
   const given = fields.response === undefined ? undefined : replyOf(row, fields.response, warnings);
   const reply = given ?? lastReply;
-  if (!reply && !fields.response) throw new Error(`has no response: "${fields.prompt}" must end in an assistant's turn.`);
+  if (!reply && !fields.response)
+    throw new Error(`has no response: "${fields.prompt}" must end in an assistant's turn.`);
   if (!reply || (reply.content.trim() === '' && !reply.tool_calls)) {
     throw new Error('has an empty response, so there is nothing to score.');
   }
-  if (given && lastReply && (lastReply.content.trim() !== given.content.trim() || (lastReply.tool_calls && !given.tool_calls))) {
-    warnings.push(`The assistant's turn that ends "${fields.prompt}" is left out, and "${fields.response}" is scored in its place.`);
+  if (
+    given &&
+    lastReply &&
+    (lastReply.content.trim() !== given.content.trim() || (lastReply.tool_calls && !given.tool_calls))
+  ) {
+    warnings.push(
+      `The assistant's turn that ends "${fields.prompt}" is left out, and "${fields.response}" is scored in its place.`,
+    );
   }
 
   const context = options.contextField ? contextOf(row, options.contextField) : '';
@@ -74,12 +81,17 @@ export function pairOf(row: Row, options: FieldOptions, warnings: string[] = [])
 }
 
 /** Undefined if the prompt is text. */
-function turnsOf(row: Row, { prompt: field, response }: ReturnType<typeof pairFields>, warnings: string[]): Message[] | undefined {
+function turnsOf(
+  row: Row,
+  { prompt: field, response }: ReturnType<typeof pairFields>,
+  warnings: string[],
+): Message[] | undefined {
   const value = row[field];
   const isChatField = CHAT_FIELDS.includes(fieldKey(field));
   const list = isChatField || !response || Array.isArray(value) ? fromCell(value) : chatIn(value, 'user');
   if (!Array.isArray(list)) {
-    if (isChatField) throw new Error(`has "${field}" that are not a JSON list of turns, each with a "role" and a "content".`);
+    if (isChatField)
+      throw new Error(`has "${field}" that are not a JSON list of turns, each with a "role" and a "content".`);
     warnOfBrokenChat(value, field, warnings);
     return undefined;
   }
@@ -99,7 +111,9 @@ function replyOf(row: Row, field: string, warnings: string[]): Message | undefin
   }
   const turns = list.map((turn) => toMessage(turn, `"${field}"`, warnings));
   if (turns.length === 1 && turns[0].role === 'assistant') return turns[0];
-  throw new Error(`has ${turns.length} turns in "${field}", where one assistant's turn is needed. Put a whole chat in "messages".`);
+  throw new Error(
+    `has ${turns.length} turns in "${field}", where one assistant's turn is needed. Put a whole chat in "messages".`,
+  );
 }
 
 /** A spreadsheet cuts a long cell short. */

@@ -54,7 +54,9 @@ export function toMessage(turn: unknown, place: string, warnings: string[]): Mes
 
   const reasoning = REASONING_FIELDS.find((field) => valueOf(turn, field));
   if (reasoning) {
-    warnings.push(`The model does not read the "${reasoning}" of ${place}. To score it, put it in "content" between the model's reasoning tags.`);
+    warnings.push(
+      `The model does not read the "${reasoning}" of ${place}. To score it, put it in "content" between the model's reasoning tags.`,
+    );
   }
   const [name, callId] = [valueOf(turn, 'name'), valueOf(turn, 'tool_call_id')];
   return {

@@ -1,5 +1,6 @@
 import { UsageError } from '@hallumetry/formats';
 import { Command, CommanderError } from 'commander';
+import { addCache } from './commands/cache.js';
 import { addCalibrate } from './commands/calibrate.js';
 import { addDataset } from './commands/dataset.js';
 import { addExplain } from './commands/explain.js';
@@ -23,9 +24,9 @@ export async function main(version: string): Promise<void> {
     .description("Scores a model's answers for hallucination, from its hidden states and attention.")
     .version(version)
     .exitOverride()
-    // Calibration computes on this thread, where only a signal's default action stops it at once.
+    // These commands work on this thread, where only a signal's default action stops them at once.
     .hook('preAction', (_, command) => {
-      if (command.name() !== 'calibrate') abortOnSignals(interrupt);
+      if (!['calibrate', 'cache', 'clear'].includes(command.name())) abortOnSignals(interrupt);
     })
     .showHelpAfterError('Add --help for the flags and examples.')
     .addHelpText(
@@ -36,7 +37,7 @@ export async function main(version: string): Promise<void> {
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     );
-  for (const add of [addScore, addCalibrate, addExplain, addInternals, addDataset, addProbe])
+  for (const add of [addScore, addCalibrate, addExplain, addInternals, addDataset, addProbe, addCache])
     add(program, interrupt.signal);
 
   try {

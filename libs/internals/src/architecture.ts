@@ -12,7 +12,7 @@ export interface Architecture {
   context: number;
   layers: Layer[];
   modules: Modules;
-  /** Whether the output head is the embedding matrix, in a checkpoint that stores no head of its own. */
+  /** Whether the output head and the embedding are one matrix, in a checkpoint that stores only one of them. */
   tied: boolean;
   /** How a block's matrices are stored. Embeddings and the head always have one row for each token. */
   matrices: 'out-in' | 'in-out';
@@ -27,6 +27,8 @@ export interface Architecture {
   logitScale: number;
   /** With a cap c, logits become c·tanh(x/c). */
   logitCap?: number;
+  /** The names of a block's linears that an adapter updates. The engine fills this in from the weights. */
+  adapted?: string[];
 }
 
 /** What may differ from one block to the next. */

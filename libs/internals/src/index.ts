@@ -10,7 +10,8 @@ export type {
   Sequence,
   Tokenizer,
 } from './types.js';
-export { DEFAULT_MODEL, openCheckpoint } from './checkpoint/open-checkpoint.js';
+export { DEFAULT_MODEL } from './checkpoint/locate-model.js';
+export { openCheckpoint } from './checkpoint/open-checkpoint.js';
 export { chooseDevice, requireDevice, timeProduct } from './engine/device.js';
 export * from './engine/index.js';
 export { countElements, countParameters, locateWeights, type Weights } from './engine/weights.js';

@@ -1,6 +1,7 @@
 import type { Digests, Rendering } from '@hallumetry/formats';
 import type { Architecture } from './architecture.js';
 import type { Tokenizer } from './conversation.js';
+import type { Adapter } from './engine/adapter.js';
 
 export type { Digests } from '@hallumetry/formats';
 export type * from './conversation.js';
@@ -14,6 +15,8 @@ export interface Checkpoint {
   architecture: Architecture;
   /** Absolute paths of the safetensors files. */
   weightFiles: string[];
+  /** A LoRA adapter, which goes on top of those weights. */
+  adapter?: Adapter;
   /** Default: the chat template, with thinking off. */
   loadTokenizer(rendering?: Rendering): Promise<Tokenizer>;
   /** Reads a folder's weights in full, once; the hub's cache already names its files by their digests. */

@@ -40,7 +40,7 @@ export async function openModel(options: ScorerOptions): Promise<OpenModel> {
   const checkpoint = await openCheckpoint(options.model ?? DEFAULT_MODEL, { onDownload, signal });
   const model = checkpoint.architecture;
   const settings = resolveSettings(options, model.layers.length);
-  const weights = locateWeights(model, checkpoint.weightFiles);
+  const weights = locateWeights(model, checkpoint.weightFiles, checkpoint.adapter);
 
   const blockParameters = countElements(weights.blocks[0].values());
   const { workers, threads, chunkNodes } = planParallelism(device, blockParameters);

@@ -19,7 +19,8 @@ export async function runChunks<Result>(
 ): Promise<(Result | Failure)[]> {
   const keys = new Map(encoded.filter((each) => 'ids' in each).map((sequence) => [sequence, keyOf(sequence)]));
   const distinct = new Map([...keys].map(([sequence, key]) => [key, sequence]));
-  const results = new Map([...distinct.keys()].map((key) => [key, cache?.get(key)]));
+  const cached = cache?.get([...distinct.keys()]);
+  const results = new Map([...distinct.keys()].map((key, i) => [key, cached?.[i]]));
 
   // The plan ignores the cache, so that a resumed run has the same chunks, and the same rounding, as an unbroken one.
   const jobs: Job[] = [];
@@ -32,11 +33,10 @@ export async function runChunks<Result>(
     jobs.push({
       size: nodes,
       async run(taskOptions) {
-        for (const [i, result] of (await run(missing, taskOptions)).entries()) {
-          const key = keys.get(missing[i])!;
-          results.set(key, result);
-          cache?.set(key, result);
-        }
+        const computed = await run(missing, taskOptions);
+        const missingKeys = missing.map((sequence) => keys.get(sequence)!);
+        missingKeys.forEach((key, i) => results.set(key, computed[i]));
+        cache?.set(missingKeys, computed);
       },
     });
   }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { link, mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { link, mkdir, readdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { readText } from './files.js';
 
 // The layout is that of Python's huggingface_hub, so that the two share their downloads:
 //   models--owner--name/blobs/HASH, snapshots/COMMIT/FILE -> blob, refs/BRANCH, .no_exist/COMMIT/FILE
+// Only .hallumetry/COMMIT/FILE is this package's own.
 
 export const COMMIT = /^[0-9a-f]{40}$/;
 
@@ -27,6 +28,14 @@ export const blobPath = (id: string, hash: string): string => join(repositoryFol
 export const snapshotFolder = (id: string, commit: string): string => join(repositoryFolder(id), 'snapshots', commit);
 const refPath = (id: string, revision: string): string => join(repositoryFolder(id), 'refs', revision);
 const absentFolder = (id: string, commit: string): string => join(repositoryFolder(id), '.no_exist', commit);
+
+/** Where a snapshot's file may have its digest noted; undefined for a file outside the cache. */
+export function digestNotePath(path: string): string | undefined {
+  const snapshots = dirname(dirname(path));
+  const repository = dirname(snapshots);
+  if (basename(snapshots) !== 'snapshots' || !basename(repository).startsWith('models--')) return undefined;
+  return join(repository, '.hallumetry', relative(snapshots, path));
+}
 
 /** A folder's entries, without links whose target is gone. */
 export async function namesIn(folder: string): Promise<Set<string>> {
@@ -59,6 +68,8 @@ export async function recordAbsent(id: string, commit: string, names: string[]):
 export async function linkBlob(blob: string, path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await rm(path, { force: true });
-  // Windows lets only some users make symbolic links.
-  await (process.platform === 'win32' ? link(blob, path) : symlink(relative(dirname(path), blob), path));
+  // Windows lets only some users make symbolic links, and exFAT has no links of either kind.
+  await symlink(relative(dirname(path), blob), path)
+    .catch(() => link(blob, path))
+    .catch(() => rename(blob, path));
 }

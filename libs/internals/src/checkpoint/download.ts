@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CheckpointOptions } from '../types.js';
 import { blobPath, linkBlob } from './cache.js';
 import { hashFiles } from './digests.js';
-import { request, unreachable, Unreachable, type RemoteFile } from './hub.js';
+import type { RemoteFile } from './hub.js';
+import { gated, RateLimited, request, unreachable, Unreachable } from './request.js';
 
 /** Attempts in a row that may add no byte. */
 const PATIENCE = 3;
@@ -20,16 +21,7 @@ export interface Download extends RemoteFile {
 
 const sizeOf = (path: string): number | undefined => (existsSync(path) ? statSync(path).size : undefined);
 
-async function* chunksOf(response: Response, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
-  try {
-    yield* response.body ?? [];
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw unreachable(error);
-  }
-}
-
-/** Continues the partial file to its full size, across broken connections. */
+/** Continues the partial file to its full size, across broken and stalled connections. */
 async function transfer({ url, name, size }: Download, partial: string, options: CheckpointOptions): Promise<void> {
   const { signal, onDownload } = options;
   const file = await open(partial, 'a');
@@ -37,9 +29,9 @@ async function transfer({ url, name, size }: Download, partial: string, options:
     let done = (await file.stat()).size;
     for (let furthest = done, stalls = 0; done < size;) {
       try {
-        const response = await request(url, signal, done > 0 ? { range: `bytes=${done}-` } : {});
+        const response = await request(url, { signal, headers: done > 0 ? { range: `bytes=${done}-` } : {} });
         if (response.status !== 206 && done > 0) await truncate(partial, (done = 0));
-        for await (const chunk of chunksOf(response, signal)) {
+        for await (const chunk of response.body ?? []) {
           await file.appendFile(chunk);
           done += chunk.length;
           if (done > size) return;
@@ -49,7 +41,7 @@ async function transfer({ url, name, size }: Download, partial: string, options:
       } catch (error) {
         stalls = done > furthest ? 0 : stalls + 1;
         furthest = Math.max(furthest, done);
-        if (!(error instanceof Unreachable) || stalls === PATIENCE) throw error;
+        if (!(error instanceof Unreachable) || error instanceof RateLimited || stalls === PATIENCE) throw error;
         await sleep(500 * stalls, undefined, { signal });
       }
     }
@@ -58,7 +50,7 @@ async function transfer({ url, name, size }: Download, partial: string, options:
   }
 }
 
-async function isIntact(path: string, { hash, size }: RemoteFile): Promise<boolean> {
+async function isIntact(path: string, { hash, size }: Required<RemoteFile>): Promise<boolean> {
   return hash === (await (hash.length === 64 ? hashFiles([path]) : hashFiles([path], 'sha1', `blob ${size}\0`)));
 }
 
@@ -78,7 +70,7 @@ async function lockBlob(blob: string, onWait: () => void, signal?: AbortSignal):
   }
 }
 
-async function store(file: Download, options: CheckpointOptions): Promise<void> {
+async function store(file: Required<Download>, options: CheckpointOptions): Promise<void> {
   const blob = blobPath(file.id, file.hash);
   // Not Python's name for it, since Python takes another kind of lock.
   const partial = `${blob}.hallumetry.incomplete`;
@@ -86,6 +78,7 @@ async function store(file: Download, options: CheckpointOptions): Promise<void> 
   await mkdir(dirname(blob), { recursive: true });
   const release = await lockBlob(blob, onWait, options.signal);
   try {
+    if (sizeOf(file.path) === file.size) return;
     if (sizeOf(blob) !== file.size) {
       await transfer(file, partial, options);
       if (!(await isIntact(partial, file))) {
@@ -94,7 +87,7 @@ async function store(file: Download, options: CheckpointOptions): Promise<void> 
       }
       await rename(partial, blob);
     }
-    if (sizeOf(file.path) !== file.size) await linkBlob(blob, file.path);
+    await linkBlob(blob, file.path);
   } finally {
     await release();
   }
@@ -103,8 +96,10 @@ async function store(file: Download, options: CheckpointOptions): Promise<void> 
 /** Puts a file in the cache unless it is there. It gets its real name only once its size and hash are right. */
 export async function download(file: Download, options: CheckpointOptions): Promise<void> {
   if (sizeOf(file.path) === file.size) return;
+  const { hash } = file;
+  if (!hash) throw gated();
   try {
-    await store(file, options);
+    await store({ ...file, hash }, options);
   } catch (cause) {
     const { syscall, message } = cause as NodeJS.ErrnoException;
     if (!syscall) throw cause;

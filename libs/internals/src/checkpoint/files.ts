@@ -11,6 +11,9 @@ export const TEMPLATE_FILES = [TOKENIZER_CONFIG, SPECIAL_TOKENS, TEMPLATE];
 /** Names the tokens that end an answer. It changes no score, so it stays out of the digests. A model may lack it. */
 export const GENERATION_CONFIG = 'generation_config.json';
 
+export const ADAPTER_CONFIG = 'adapter_config.json';
+export const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
+
 const WEIGHTS = 'model.safetensors';
 const WEIGHTS_INDEX = 'model.safetensors.index.json';
 
@@ -45,6 +48,8 @@ export function missingWeights(names: ReadonlySet<string>): Error {
     : "only safetensors under those names can be read, as transformers' save_pretrained writes them";
   return new Error(`it has no ${WEIGHTS} or ${WEIGHTS_INDEX}${other ? ` (found ${other})` : ''}; ${wayOut}.`);
 }
+
+export const hasWeights = ({ names }: Source): boolean => names.has(WEIGHTS) || names.has(WEIGHTS_INDEX);
 
 /** The safetensors files that hold the model. As in transformers, a single file wins over an index. */
 export async function weightNames(source: Source): Promise<string[]> {

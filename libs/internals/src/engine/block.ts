@@ -73,7 +73,14 @@ function linear(g: Builder, model: Architecture, x: Value, { name, bias }: Linea
   const transposed = model.matrices === 'out-in';
   const weight = g.weight(`${name}.weight`, transposed ? [to, from] : [from, to]);
   const product = g.op('Gemm', [x, weight], { transB: Number(transposed) });
-  return bias ? g.add(product, g.weight(`${name}.bias`, [to])) : product;
+  const output = bias ? g.add(product, g.weight(`${name}.bias`, [to])) : product;
+  return model.adapted?.includes(name) ? withUpdate(g, x, output, name) : output;
+}
+
+/** A linear's output for x, plus an adapter's scale·BAx. */
+export function withUpdate(g: Builder, x: Value, output: Value, name: string): Value {
+  const reduced = g.mul(g.op('Gemm', [x, g.input(`${name}.a`)], { transB: 1 }), g.input(`${name}.scale`)); // [nodes, rank]
+  return g.add(output, g.op('Gemm', [reduced, g.input(`${name}.b`)], { transB: 1 }));
 }
 
 function projectHeads(g: Builder, model: Architecture, x: Value): Value[] {

@@ -7,7 +7,7 @@ import { rotations } from './rotary-tables.js';
 import { createSession, rowsOf, type Placement, type Session, type Tensor } from './session.js';
 import { treeAttention, type AttentionResults, type KeyValue } from './tree-attention.js';
 import { nodesFrom, type Nodes } from './tree.js';
-import { loadGroup, type Weights } from './weights.js';
+import { loadGroup, loadUpdates, type Weights } from './weights.js';
 
 /** A block's results for every node of a tree. The arrays are overwritten by the next block. */
 export interface LayerState {
@@ -46,9 +46,10 @@ const GPU_SIZES = { tileNodes: 1 << 20, packNodes: 256 };
 export async function createEngine(model: Architecture, weights: Weights, placement: Placement): Promise<Engine> {
   const { width, heads, headWidth } = model;
   const { tileNodes, packNodes } = placement.device === 'cpu' ? CPU_SIZES : GPU_SIZES;
-  const before = await createSession(beforeAttention(model), placement);
+  const adapted = [...(weights.updates?.blocks[0].keys() ?? [])];
+  const before = await createSession(beforeAttention({ ...model, adapted }), placement);
   const during = await createSession(attention(model), placement);
-  const after = await createSession(afterAttention(model), placement);
+  const after = await createSession(afterAttention({ ...model, adapted }), placement);
   const head = await createHead(model, weights, placement, tileNodes);
   let duringWithMaps: Session | undefined;
   const block: Record<string, Tensor> = {};
@@ -69,6 +70,7 @@ export async function createEngine(model: Architecture, weights: Weights, placem
 
     for (const [layer, settings] of model.layers.entries()) {
       loadGroup(weights.blocks[layer], block);
+      loadUpdates(weights.updates?.blocks[layer] ?? [], block);
       const wanted = Array.from(attentionAt?.(layer) ?? [], (node) => [node, new Float32Array()] as const);
       const results: AttentionResults = { logDiagonal, attention: new Map(wanted) };
       for (const tile of evenParts({ start: 0, end: nodes.ids.length }, tileNodes)) {

@@ -1,11 +1,11 @@
 import type { Architecture } from '../architecture.js';
-import { finalNorm } from './block.js';
+import { finalNorm, withUpdate } from './block.js';
 import { freeNow } from './free-now.js';
 import { buildGraph, type Graph } from './graph.js';
 import { evenParts, type Range } from './pack.js';
 import { readElements } from './safetensors.js';
-import { createSession, rowsOf, type Placement } from './session.js';
-import { loadGroup, type Weights } from './weights.js';
+import { createSession, rowsOf, type Placement, type Tensor } from './session.js';
+import { loadGroup, loadUpdates, type Weights } from './weights.js';
 
 /** The next token's distribution at a node, asked about one token. */
 export interface Prediction {
@@ -41,9 +41,12 @@ export async function createHead(
 ): Promise<Head> {
   const { width, vocabulary } = model;
   const normalize = await createSession(finalNorm(model), placement);
-  const summarize = await createSession(logitSummary(model), placement);
+  const summarize = await createSession(logitSummary(model, Boolean(weights.updates?.head)), placement);
   const normWeights = loadGroup(weights.finalNorm);
   const slice = new Float32Array(SLICE * width);
+  const update: Record<string, Tensor> = {};
+  if (weights.updates?.head) loadUpdates([['head', weights.updates.head]], update);
+  const { 'head.b': wholeB } = update;
 
   /** Walks the logits of these nodes, a tile of them and a slice of the vocabulary at a time. */
   async function* tiles(hidden: Float32Array, nodes: number[], checkStop: () => void): AsyncGenerator<LogitTile> {
@@ -57,12 +60,13 @@ export async function createHead(
     for (const tokens of evenParts({ start: 0, end: vocabulary }, SLICE)) {
       const size = tokens.end - tokens.start;
       readElements(weights.head, slice.subarray(0, size * width), tokens.start * width);
+      if (wholeB) update['head.b'] = rowsOf(wholeB.data, wholeB.shape[1], tokens.start, tokens.end);
       for (const rows of rowTiles) {
         checkStop();
         const inputs = { hidden: rowsOf(states, width, rows.start, rows.end), slice: rowsOf(slice, width, 0, size) };
         // The closing 0 keeps the tensor from being empty, which not every provider accepts.
         const summary: LogitTile['summary'] = (picks) =>
-          summarize.run({ ...inputs, picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] } });
+          summarize.run({ ...inputs, ...update, picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] } });
         yield { rows, tokens, size, summary };
       }
     }
@@ -111,9 +115,11 @@ function within({ start, end }: Range, index: number): boolean {
 }
 
 /** Over one slice of the vocabulary: the logits asked for, and each row's largest logit with its share of the softmax. */
-function logitSummary({ logitScale, logitCap }: Architecture): Graph {
+function logitSummary({ logitScale, logitCap }: Architecture, isAdapted: boolean): Graph {
   return buildGraph((g) => {
-    const scaled = g.scale(g.op('Gemm', [g.input('hidden'), g.input('slice')], { transB: 1 }), logitScale);
+    const hidden = g.input('hidden');
+    const product = g.op('Gemm', [hidden, g.input('slice')], { transB: 1 });
+    const scaled = g.scale(isAdapted ? withUpdate(g, hidden, product, 'head') : product, logitScale);
     const logits = logitCap ? g.scale(g.op('Tanh', [g.scale(scaled, 1 / logitCap)]), logitCap) : scaled;
     return {
       picked: g.op('Gather', [g.reshape(logits, [-1]), g.input('picks', 'int32')]),

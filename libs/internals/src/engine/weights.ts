@@ -1,4 +1,5 @@
 import type { Architecture } from '../architecture.js';
+import { adaptWeights, type Adapter } from './adapter.js';
 import { afterAttention, beforeAttention, finalNorm } from './block.js';
 import type { Graph } from './graph.js';
 import { ELEMENT_BYTES, readElements, readHeader, type StoredTensor } from './safetensors.js';
@@ -7,6 +8,13 @@ import type { Tensor } from './session.js';
 /** Tensors by the name of the graph input that each feeds. */
 export type TensorGroup = Map<string, StoredTensor>;
 
+/** An adapter's change to a matrix [to, from]: scale·BA, with A [rank, from] and B [to, rank]. */
+export interface Update {
+  a: StoredTensor;
+  b: StoredTensor;
+  scale: number;
+}
+
 /** Where every tensor that the model needs lies on disk. Plain data, so that it can cross to a worker. */
 export interface Weights {
   embedding: StoredTensor;
@@ -14,15 +22,18 @@ export interface Weights {
   blocks: TensorGroup[];
   finalNorm: TensorGroup;
   head: StoredTensor;
+  /** Every block has updates for the same linears, by their names. */
+  updates?: { embedding?: Update; blocks: Map<string, Update>[]; head?: Update };
 }
 
 /** Reads only the files' headers, so that a checkpoint that does not fit its config fails before any work is done. */
-export function locateWeights(model: Architecture, files: string[]): Weights {
+export function locateWeights(model: Architecture, files: string[], adapter?: Adapter): Weights {
   const stored = new Map(files.flatMap((file) => [...readHeader(file)]));
   const { modules, width, vocabulary } = model;
 
+  const lookUp = (name: string): StoredTensor | undefined => stored.get(modules.prefix + name) ?? stored.get(name);
   function find(name: string, shape: number[]): StoredTensor {
-    const tensor = stored.get(modules.prefix + name) ?? stored.get(name);
+    const tensor = lookUp(name);
     if (!tensor) {
       throw new Error(`The weights have no tensor ${name}, which config.json calls for. Use a complete checkpoint.`);
     }
@@ -41,24 +52,36 @@ export function locateWeights(model: Architecture, files: string[]): Weights {
     new Map(graphs.flatMap(({ weights }) => [...weights]).map(([name, shape]) => [name, find(prefix + name, shape)]));
 
   const blockGraphs = [beforeAttention(model), afterAttention(model)];
-  const embedding = find(`${modules.embedding}.weight`, [vocabulary, width]);
-  const head = `${modules.head}.weight`;
-  return {
-    embedding,
+  const [embedding, head] = [`${modules.embedding}.weight`, `${modules.head}.weight`];
+  // A tied checkpoint may store the shared matrix under either name.
+  const orTied = (name: string, other: string): StoredTensor =>
+    find(model.tied && !lookUp(name) && lookUp(other) ? other : name, [vocabulary, width]);
+  const weights = {
+    embedding: orTied(embedding, head),
     positions: modules.positions ? find(`${modules.positions}.weight`, [model.context, width]) : undefined,
     blocks: model.layers.map((_, layer) => group(blockGraphs, `${modules.blocks}.${layer}.`)),
     finalNorm: group([finalNorm(model)]),
-    head: model.tied && !stored.has(head) ? embedding : find(head, [vocabulary, width]),
+    head: orTied(head, embedding),
   };
+  return adapter ? adaptWeights(model, weights, adapter) : weights;
 }
 
 /** Reads a group as float32, into the buffers of `reused` where it has them. */
 export function loadGroup(group: TensorGroup, reused: Record<string, Tensor> = {}): Record<string, Tensor> {
   for (const [name, tensor] of group) {
-    reused[name] ??= { data: new Float32Array(countElements([tensor])), shape: tensor.shape };
+    const size = countElements([tensor]);
+    if (reused[name]?.data.length !== size) reused[name] = { data: new Float32Array(size), shape: tensor.shape };
     readElements(tensor, reused[name].data as Float32Array);
   }
   return reused;
+}
+
+/** Reads updates into `reused`, under the names that `withUpdate` gives its inputs. */
+export function loadUpdates(updates: Iterable<[string, Update]>, reused: Record<string, Tensor>): void {
+  for (const [name, { a, b, scale }] of updates) {
+    loadGroup(new Map(Object.entries({ [`${name}.a`]: a, [`${name}.b`]: b })), reused);
+    reused[`${name}.scale`] = { data: Float32Array.of(scale), shape: [1] };
+  }
 }
 
 export function countElements(tensors: Iterable<StoredTensor>): number {

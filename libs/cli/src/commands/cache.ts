@@ -1,0 +1,35 @@
+import { count, formatBytes } from '@hallumetry/formats';
+import { type CacheUsage, clearCache, describeCache } from '@hallumetry/scoring';
+import type { Command } from 'commander';
+import { tell } from '../terminal/messages.js';
+import { printable } from '../terminal/text.js';
+import { examples } from './flags.js';
+
+export function addCache(program: Command): void {
+  program
+    .command('cache')
+    .description('show or clear the cache of finished scores')
+    .addHelpText('after', examples('hallumetry cache', 'hallumetry cache clear'))
+    .action(show)
+    .command('clear')
+    .description('remove the cached scores; downloaded models and all other files stay')
+    .action(clear);
+}
+
+const amount = ({ bytes, files }: CacheUsage): string => `${formatBytes(bytes)} in ${count(files, 'file')}`;
+
+function show(): void {
+  const { folder, limit, current, outdated } = describeCache();
+  const lines = [
+    `Folder  ${printable(folder)} (HALLUMETRY_CACHE)`,
+    `Scores  ${amount(current)}`,
+    `Limit   ${formatBytes(limit)} (HALLUMETRY_CACHE_MB)`,
+  ];
+  if (outdated.files > 0) lines.push(`Unused  ${amount(outdated)} of an earlier version; \`hallumetry cache clear\` removes them`);
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+function clear(): void {
+  const { folder, ...removed } = clearCache();
+  tell(`Removed ${amount(removed)} from ${folder}.`);
+}

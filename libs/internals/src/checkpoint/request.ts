@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { huggingFaceHome } from './cache.js';
+import { readText } from './files.js';
+
+/** The hub did not answer, or broke off. Trying again later may work. */
+export class Unreachable extends Error {}
+
+/** The hub wants no more requests for a while. */
+export class RateLimited extends Unreachable {}
+
+/** The hub does not have the model, or does not show it to this user. */
+export class Denied extends Error {}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  headers?: Record<string, string>;
+  /** Whether to wait and ask again when the hub limits the rate. Default: true. */
+  waits?: boolean;
+}
+
+/** The hub counts requests over five minutes. */
+const LONGEST_WAIT_SECONDS = 300;
+const MOST_WAITS = 4;
+/** A longer wait would look like a hang. */
+const QUIET_WAIT_SECONDS = 5;
+
+export const endpoint = (): string => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+
+/** `HF_TOKEN`, else the token that `hf auth login` saved. */
+export async function accessToken(): Promise<string> {
+  const saved = process.env.HF_TOKEN_PATH || join(huggingFaceHome(), 'token');
+  const token = (process.env.HF_TOKEN || (existsSync(saved) ? await readText(saved) : '')).trim();
+  // Checked here because fetch would quote a malformed token in its error.
+  if (/[^\x21-\x7e]/.test(token)) throw new Error('the Hugging Face token has stray characters; set HF_TOKEN again.');
+  return token;
+}
+
+export function unreachable(error: unknown): Unreachable {
+  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  const reason = cause instanceof Error ? cause.message || (cause as NodeJS.ErrnoException).code : cause;
+  return new Unreachable(
+    `${endpoint()} could not be reached (${reason}); check the connection and run again, or name a folder that holds the model.`,
+    { cause },
+  );
+}
+
+export function gated(): Denied {
+  return new Denied(`it is gated; accept its terms on ${endpoint()} and set HF_TOKEN to a token of that account.`);
+}
+
+function failure({ status, headers }: Response): Error {
+  const code = headers.get('x-error-code');
+  if (code === 'GatedRepo') return gated();
+  if (code === 'RevisionNotFound') return new Denied('it has no such revision; check the part after "@".');
+  if ([401, 403, 404].includes(status)) {
+    return new Denied(
+      `there is no such folder, and ${endpoint()} has no such model or denies access (HTTP ${status}); ` +
+        'check the spelling, or set HF_TOKEN if the model is private or gated.',
+    );
+  }
+  return unreachable(`HTTP ${status}`);
+}
+
+/** The seconds that a response asks for: by `Retry-After`, as a number or a date, or by the hub's `RateLimit`. */
+function secondsToWait(headers: Headers): number | undefined {
+  const asked = headers.get('retry-after') ?? /\bt=(\d+)/.exec(headers.get('ratelimit') ?? '')?.[1] ?? '';
+  const seconds = /^[\d.]+$/.test(asked) ? Number(asked) : (Date.parse(asked) - Date.now()) / 1000;
+  return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
+}
+
+function stallSeconds(): number {
+  const given = Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT);
+  // A timer overflows after 24 days.
+  return given > 0 ? Math.min(given, 86_400) : 30;
+}
+
+/** As `fetch`, but fails if the headers, or any piece of the body, keep it waiting. A slow transfer may take any time. */
+async function fetchUnlessStalled(url: string, { signal, headers }: RequestOptions): Promise<Response> {
+  const stall = new AbortController();
+  const seconds = stallSeconds();
+  async function promptly<Result>(step: Promise<Result>): Promise<Result> {
+    const reason = `nothing arrived for ${seconds} s, which HF_HUB_DOWNLOAD_TIMEOUT sets`;
+    const timer = setTimeout(() => stall.abort(new Error(reason)), 1000 * seconds);
+    try {
+      return await step;
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw unreachable(stall.signal.reason ?? error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  const either = AbortSignal.any([stall.signal, ...(signal ? [signal] : [])]);
+  const response = await promptly(fetch(url, { signal: either, headers }));
+  if (!response.ok || !response.body) return response;
+  const reader = response.body.getReader();
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await promptly(reader.read());
+      return done ? controller.close() : controller.enqueue(value);
+    },
+    cancel: () => reader.cancel(),
+  });
+  return new Response(body, { status: response.status, headers: response.headers });
+}
+
+/** A successful response. `fetch` drops the token when it is redirected to another host. */
+export async function request(url: string, { signal, headers, waits = true }: RequestOptions): Promise<Response> {
+  const token = await accessToken();
+  const authorized = { ...headers, ...(token && { authorization: `Bearer ${token}` }) };
+  for (let waited = 0; ; waited++) {
+    const response = await fetchUnlessStalled(url, { signal, headers: authorized });
+    if (response.ok) return response;
+    await response.body?.cancel();
+    const { status } = response;
+    if (status !== 429 && !(status === 503 && response.headers.has('retry-after'))) throw failure(response);
+
+    const asked = secondsToWait(response.headers);
+    const seconds = asked ?? 2 ** waited;
+    const limit = `${endpoint()} is limiting requests (HTTP ${status})`;
+    if (!waits || waited === MOST_WAITS || seconds > LONGEST_WAIT_SECONDS) {
+      const when = asked ? `in ${Math.ceil(asked)} s` : 'in a few minutes';
+      throw new RateLimited(`${limit}; run again ${when}${token ? '' : ', or set HF_TOKEN for a higher limit'}.`);
+    }
+    if (seconds > QUIET_WAIT_SECONDS) process.emitWarning(`${limit}; waiting ${Math.ceil(seconds)} s.`);
+    await sleep(1000 * seconds, undefined, { signal });
+  }
+}

@@ -57,7 +57,9 @@ export function listLogs(folder: string, identity = ''): CacheFile[] {
 /** Removes the files that were used least recently, until the rest are within the limits. */
 export function trimCache(folder: string, limit: number): void {
   let bytes = 0;
-  for (const [newer, log] of listLogs(folder).sort((a, b) => b.used - a.used).entries()) {
+  for (const [newer, log] of listLogs(folder)
+    .sort((a, b) => b.used - a.used)
+    .entries()) {
     bytes += log.bytes;
     if (bytes > limit || newer >= MOST_FILES) rmSync(log.path, { force: true });
   }
@@ -77,7 +79,10 @@ function* releasedEntries(folder: string): Generator<{ path: string; bytes: numb
   }
 }
 
-const usageOf = (files: { bytes: number }[]): CacheUsage => ({ files: files.length, bytes: sum(files, ({ bytes }) => bytes) });
+const usageOf = (files: { bytes: number }[]): CacheUsage => ({
+  files: files.length,
+  bytes: sum(files, ({ bytes }) => bytes),
+});
 
 /** `outdated` is what version 0.1.0 left, which is never read and does not count towards the limit. */
 export function describeCache(): { folder: string; limit: number; current: CacheUsage; outdated: CacheUsage } {

@@ -79,7 +79,8 @@ export function openCache<Value>(identity: object): Cache<Value> {
       for (const [path, places] of logs.scanned) {
         const before = found.size;
         for (const place of places.filter((each) => each.tags.some((tag) => tags.has(tag)))) {
-          for (const [key, value] of readRecord<Value>(path, place) ?? []) if (wanted.delete(key)) found.set(key, value);
+          for (const [key, value] of readRecord<Value>(path, place) ?? [])
+            if (wanted.delete(key)) found.set(key, value);
         }
         if (found.size > before) markUsed(path);
       }
@@ -105,7 +106,11 @@ export function sideBySide<Value>(caches: Cache<Value>[]): Cache<Value[]> {
       return rows.map((values) => (values.includes(undefined) ? undefined : (values as Value[])));
     },
     set(keys, rows) {
-      for (const [i, cache] of caches.entries()) cache.set(keys, rows.map((values) => values[i]));
+      for (const [i, cache] of caches.entries())
+        cache.set(
+          keys,
+          rows.map((values) => values[i]),
+        );
     },
   };
 }

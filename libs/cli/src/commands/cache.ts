@@ -25,7 +25,8 @@ function show(): void {
     `Scores  ${amount(current)}`,
     `Limit   ${formatBytes(limit)} (HALLUMETRY_CACHE_MB)`,
   ];
-  if (outdated.files > 0) lines.push(`Unused  ${amount(outdated)} of an earlier version; \`hallumetry cache clear\` removes them`);
+  if (outdated.files > 0)
+    lines.push(`Unused  ${amount(outdated)} of an earlier version; \`hallumetry cache clear\` removes them`);
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 

@@ -3,7 +3,7 @@ import { link, mkdir, readdir, rename, rm, symlink, writeFile } from 'node:fs/pr
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { readText } from './files.js';
+import { readText, TOOL_TEMPLATE } from './files.js';
 
 // The layout is that of Python's huggingface_hub, so that the two share their downloads:
 //   models--owner--name/blobs/HASH, snapshots/COMMIT/FILE -> blob, refs/BRANCH, .no_exist/COMMIT/FILE
@@ -37,10 +37,10 @@ export function digestNotePath(path: string): string | undefined {
   return join(repository, '.hallumetry', relative(snapshots, path));
 }
 
-/** A folder's entries, without links whose target is gone. */
+/** A folder's entries and its tool template, without links whose target is gone. */
 export async function namesIn(folder: string): Promise<Set<string>> {
   const names = existsSync(folder) ? await readdir(folder) : [];
-  return new Set(names.filter((name) => existsSync(join(folder, name))));
+  return new Set([...names, TOOL_TEMPLATE].filter((name) => existsSync(join(folder, name))));
 }
 
 /** The commit that a branch or tag named when it was last downloaded. */
@@ -61,8 +61,10 @@ export async function recordCommit(id: string, revision: string, commit: string)
 export const knownAbsent = (id: string, commit: string): Promise<Set<string>> => namesIn(absentFolder(id, commit));
 
 export async function recordAbsent(id: string, commit: string, names: string[]): Promise<void> {
-  await mkdir(absentFolder(id, commit), { recursive: true });
-  await Promise.all(names.map((name) => writeFile(join(absentFolder(id, commit), name), '')));
+  for (const path of names.map((name) => join(absentFolder(id, commit), name))) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, '');
+  }
 }
 
 export async function linkBlob(blob: string, path: string): Promise<void> {

@@ -8,6 +8,11 @@ export const SPECIAL_TOKENS = 'special_tokens_map.json';
 export const TEMPLATE = 'chat_template.jinja';
 /** The files that say how a conversation becomes text. A model may lack any of them. */
 export const TEMPLATE_FILES = [TOKENIZER_CONFIG, SPECIAL_TOKENS, TEMPLATE];
+/**
+ * Where transformers saves a template named `tool_use`: the one file that is read from a subfolder. Stored digests were
+ * taken without it, so it stays out of them.
+ */
+export const TOOL_TEMPLATE = 'additional_chat_templates/tool_use.jinja';
 /** Names the tokens that end an answer. It changes no score, so it stays out of the digests. A model may lack it. */
 export const GENERATION_CONFIG = 'generation_config.json';
 

@@ -1,12 +1,22 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
+import { link, symlink } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { openCheckpoint } from './open-checkpoint.js';
+
+vi.mock('node:fs', async (original) => {
+  const real = await original<typeof fs>();
+  return { ...real, createReadStream: vi.fn(real.createReadStream) };
+});
+vi.mock('node:fs/promises', async (original) => {
+  const real = await original<typeof fs.promises>();
+  return { ...real, link: vi.fn(real.link), symlink: vi.fn(real.symlink) };
+});
 
 const ID = 'owner/tiny';
 const [FIRST, SECOND] = ['a', 'b'].map((digit) => digit.repeat(40));
@@ -27,21 +37,23 @@ const downloads = () => hub.requests.filter(({ url }) => url.includes('/resolve/
 const weightRanges = () => hub.requests.filter(({ url }) => url.endsWith(WEIGHTS)).map(({ headers }) => headers.range);
 const stopServer = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
 
-/** The hub's three routes. `hub.sendWeights` may take over the response for the weights. */
+/** The hub's three routes. `hub.intercept` may take over any response, and `hub.sendWeights` that for the weights. */
 function respond(request, response) {
   hub.requests.push(request);
   const { pathname } = new URL(request.url, 'http://localhost');
   if (hub.refusal) return response.writeHead(...hub.refusal).end();
+  if (hub.intercept?.(pathname, response)) return;
+  const files = pathname.includes('/owner/adapter/') ? hub.adapterFiles : hub.files;
   if (pathname.includes('/revision/')) return response.end(json({ sha: hub.commit }));
   if (pathname.includes('/tree/')) {
-    const listing = Object.entries<Buffer>(hub.files).map(([path, bytes]) => ({
+    const listing = Object.entries<Buffer>(files).map(([path, bytes]) => ({
       ...{ type: 'file', path, size: bytes.length, oid: gitHash(bytes) },
       ...(path.endsWith('.safetensors') && { lfs: { oid: hub.weightsHash ?? sha256(bytes) } }),
     }));
     return response.end(json(listing));
   }
   const from = Number(/\d+/.exec(request.headers.range ?? '0'));
-  const rest = hub.files[basename(pathname)].subarray(from);
+  const rest = files[basename(pathname)].subarray(from);
   response.statusCode = from > 0 ? 206 : 200;
   return pathname.endsWith(WEIGHTS) && hub.sendWeights ? hub.sendWeights(response, rest) : response.end(rest);
 }
@@ -61,6 +73,7 @@ beforeEach(async () => {
 afterEach(async () => {
   await stopServer();
   vi.unstubAllEnvs();
+  vi.resetAllMocks();
   fs.rmSync(home, { recursive: true });
 });
 
@@ -87,6 +100,25 @@ describe('downloading', () => {
     const [remote, local] = [await openCheckpoint(ID), await openCheckpoint(checkpoint(name))];
     expect(remote.weightFiles.map((path) => basename(path))).toEqual(local.weightFiles.map((path) => basename(path)));
     expect(await remote.digests()).toEqual(await local.digests());
+  });
+
+  it('fetches the tool template from its subfolder, and leaves the digests as they were', async () => {
+    const [folder, template] = ['additional_chat_templates', Buffer.from('{{ tools }}')];
+    const path = `${folder}/tool_use.jinja`;
+    hub.files[folder] = Buffer.alloc(0);
+    const answers = {
+      [`/api/models/${ID}/tree/${FIRST}/${folder}`]: json([
+        { type: 'file', path, size: template.length, oid: gitHash(template) },
+      ]),
+      [`/${ID}/resolve/${FIRST}/${path}`]: template,
+    };
+    hub.intercept = (asked, response) => answers[asked] && response.end(answers[asked]);
+    const opened = await openCheckpoint(ID);
+    expect(fs.readFileSync(repository('snapshots', FIRST, path))).toEqual(template);
+    expect(await opened.digests()).toEqual(await (await openCheckpoint(checkpoint('ministral'))).digests());
+    hub.requests = [];
+    await openCheckpoint(`${ID}@${FIRST}`);
+    expect(hub.requests).toEqual([]);
   });
 
   it('prefers HF_HUB_CACHE to HF_HOME', async () => {
@@ -247,6 +279,155 @@ describe('the cache', () => {
   it('says when it cannot be written', async () => {
     fs.writeFileSync(join(home, 'hub'), '');
     await expect(openCheckpoint(ID)).rejects.toThrow(/cache cannot be written.*HF_HUB_CACHE/);
+  });
+});
+
+describe('a cache without symbolic links', () => {
+  const reads = () => vi.mocked(fs.createReadStream).mock.calls.filter(([path]) => String(path).endsWith(WEIGHTS));
+  const digest = async () => (await (await openCheckpoint(ID)).digests()).weights;
+
+  it.each([
+    ['hard links', [symlink]],
+    ['no links', [symlink, link]],
+  ])('with %s hashes the weights once, and again if they change', async (_, lacking) => {
+    for (const call of lacking) vi.mocked(call).mockRejectedValue(new Error('EPERM'));
+    expect([await digest(), await digest()]).toEqual(Array(2).fill(sha256(hub.files[WEIGHTS])));
+    expect(reads()).toHaveLength(1);
+
+    const changed = Buffer.from(hub.files[WEIGHTS]).reverse();
+    fs.writeFileSync(repository('snapshots', FIRST, WEIGHTS), changed);
+    expect(await digest()).toBe(sha256(changed));
+  });
+});
+
+describe('a gated model with no token', () => {
+  function logOut() {
+    hub.weightsHash = '*'.repeat(64);
+    hub.intercept = (path, response) =>
+      path.includes('/resolve/') && response.writeHead(401, { 'x-error-code': 'GatedRepo' }).end();
+  }
+
+  it.each([
+    ['nothing else has changed', () => {}],
+    ['its branch has moved', () => (hub.commit = SECOND)],
+    ['its generation config was never fetched', () => (hub.files['generation_config.json'] = json({}))],
+  ])('opens from the cache if %s', async (_, change) => {
+    const digests = await (await openCheckpoint(ID)).digests();
+    logOut();
+    change();
+    const opened = await openCheckpoint(ID);
+    expect([opened.revision, await opened.digests()]).toEqual([FIRST, digests]);
+  });
+
+  it.each([WEIGHTS, 'chat_template.jinja'])('asks for a token if the cache lacks %s', async (name) => {
+    await openCheckpoint(ID);
+    fs.rmSync(fs.realpathSync(repository('snapshots', FIRST, name)));
+    logOut();
+    await expect(openCheckpoint(ID)).rejects.toThrow(/gated; accept its terms.*HF_TOKEN/);
+  });
+});
+
+describe('a limit on requests', () => {
+  it.each([
+    ['/revision/', 429, { 'retry-after': '0' }],
+    ['/tree/', 503, { 'retry-after': 'Fri, 26 Jul 2024 00:00:00 GMT' }],
+    [WEIGHTS, 429, { ratelimit: '"resolvers";r=0;t=0' }],
+  ])('is waited out at %s', async (route, status, headers) => {
+    let refusals = 4;
+    hub.intercept = (path, response) =>
+      path.includes(route) && refusals-- > 0 && response.writeHead(status, headers).end();
+    expect((await openCheckpoint(ID)).revision).toBe(FIRST);
+    expect(refusals).toBe(-1);
+  });
+
+  it('announces a long wait, which an abort ends', async () => {
+    hub.refusal = [429, { 'retry-after': '200' }];
+    const controller = new AbortController();
+    const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => controller.abort());
+    await expect(openCheckpoint(ID, { signal: controller.signal })).rejects.toMatchObject({ name: 'AbortError' });
+    expect(warn).toHaveBeenCalledWith(expect.stringContaining('waiting 200 s'));
+    expect(hub.requests).toHaveLength(1);
+  });
+
+  it.each([
+    [{ 'retry-after': '3600' }, 1, /limiting requests \(HTTP 429\); run again in 3600 s, or set HF_TOKEN/],
+    [{ 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }, 1, /run again in \d+ s/],
+    [{ ratelimit: '"resolvers";r=0;t=900' }, 1, /run again in 900 s/],
+    [{ 'retry-after': '0' }, 5, /run again in a few minutes/],
+  ])('gives up on %j', async (headers, requests, message) => {
+    hub.sendWeights = (response) => response.writeHead(429, headers).end();
+    await expect(openCheckpoint(ID)).rejects.toThrow(message);
+    expect(weightRanges()).toHaveLength(requests);
+  });
+
+  it('is not waited for when the model is cached', async () => {
+    await openCheckpoint(ID);
+    Object.assign(hub, { requests: [], refusal: [429, { 'retry-after': '0' }] });
+    expect((await openCheckpoint(ID)).revision).toBe(FIRST);
+    expect(hub.requests).toHaveLength(1);
+  });
+});
+
+describe('a stall', () => {
+  beforeEach(() => void vi.stubEnv('HF_HUB_DOWNLOAD_TIMEOUT', '0.5'));
+
+  it('in a transfer is continued on a new connection', async () => {
+    hub.sendWeights = (response, rest) => {
+      hub.sendWeights = undefined;
+      response.write(rest.subarray(0, 1000));
+    };
+    const { weightFiles } = await openCheckpoint(ID);
+    expect(weightRanges()).toContain('bytes=1000-');
+    expect(sha256(fs.readFileSync(weightFiles[0]))).toBe(sha256(hub.files[WEIGHTS]));
+  });
+
+  it.each([
+    ['before the headers', () => true],
+    ['in a listing', (_, response) => response.write('{')],
+  ])('%s is reported', async (_, intercept) => {
+    hub.intercept = intercept;
+    await expect(openCheckpoint(ID)).rejects.toThrow(/could not be reached \(nothing arrived for 0.5 s/);
+  });
+});
+
+describe('an adapter', () => {
+  const ADAPTER = 'owner/adapter';
+  function publish(config, beside = {}) {
+    hub.adapterFiles = {
+      ...beside,
+      'adapter_config.json': json({ peft_type: 'LORA', base_model_name_or_path: ID, ...config }),
+      'adapter_model.safetensors': Buffer.from('factors'),
+    };
+  }
+
+  it('brings its base at the revision that it names, and both then open offline', async () => {
+    publish({ revision: SECOND });
+    const opened = await openCheckpoint(ADAPTER);
+    expect(opened).toMatchObject({
+      id: ADAPTER,
+      revision: FIRST,
+      weightFiles: [repository('snapshots', SECOND, WEIGHTS)],
+    });
+    expect(fs.readFileSync(opened.adapter.file, 'utf8')).toBe('factors');
+    hub.requests = [];
+    expect(await (await openCheckpoint(`${ADAPTER}@${FIRST}`)).digests()).toEqual(await opened.digests());
+    expect(hub.requests).toEqual([]);
+  });
+
+  it.each([
+    [ID, 'tiny'],
+    [ADAPTER, 'adapter'],
+  ])('beside weights that may be merged goes on the base that it names, %s', async (base, name) => {
+    publish({ base_model_name_or_path: base }, hub.files);
+    const { weightFiles, adapter } = await openCheckpoint(ADAPTER);
+    expect(weightFiles[0]).toContain(`models--owner--${name}`);
+    expect(adapter).toBeDefined();
+  });
+
+  it('is refused before any weights are downloaded', async () => {
+    publish({ use_dora: true });
+    await expect(openCheckpoint(ADAPTER)).rejects.toThrow(/"use_dora": true/);
+    expect(downloads()).toEqual(['adapter_config.json']);
   });
 });
 

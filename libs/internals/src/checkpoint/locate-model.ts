@@ -21,6 +21,7 @@ import {
   TEMPLATE,
   TEMPLATE_FILES,
   TOKENIZER,
+  TOOL_TEMPLATE,
   weightNames,
   type Source,
 } from './files.js';
@@ -38,7 +39,7 @@ const PINNED = new Map([
 ]);
 
 /** Files that a repository may lack, and that change scores where it has them. */
-const DECISIVE_FILES = [...TEMPLATE_FILES, TOKENIZER, ADAPTER_CONFIG];
+const DECISIVE_FILES = [...TEMPLATE_FILES, TOOL_TEMPLATE, TOKENIZER, ADAPTER_CONFIG];
 const OPTIONAL_FILES = [...DECISIVE_FILES, GENERATION_CONFIG];
 
 /** `name` or `owner/name`, then perhaps `@revision`. No part starts with a dot, so none can leave the cache. */
@@ -69,7 +70,7 @@ function hubSource(id: string, { commit, files }: Listing, options: CheckpointOp
     names: new Set(files.keys()),
     async path(name) {
       const path = join(snapshotFolder(id, commit), name);
-      const url = `${endpoint()}/${id}/resolve/${commit}/${encodeURIComponent(name)}`;
+      const url = `${endpoint()}/${id}/resolve/${commit}/${name.split('/').map(encodeURIComponent).join('/')}`;
       await download({ ...files.get(name)!, id, name, url, path }, options);
       return path;
     },
@@ -90,7 +91,8 @@ async function findCached(id: string, revision: string): Promise<Cached | undefi
   const absent = await knownAbsent(id, commit);
   const pinned = PINNED.get(id);
   // A pinned model ends an answer with the token that closes its turn, so it can do without its generation config.
-  if (pinned?.commit === commit) for (const name of [...pinned.lacks, ADAPTER_CONFIG, GENERATION_CONFIG]) absent.add(name);
+  if (pinned?.commit === commit)
+    for (const name of [...pinned.lacks, TOOL_TEMPLATE, ADAPTER_CONFIG, GENERATION_CONFIG]) absent.add(name);
   const isKnown = (name: string): boolean => names.has(name) || absent.has(name);
 
   const isWhole = names.has(ADAPTER_CONFIG)
@@ -134,7 +136,11 @@ async function fromHub<Result>(
 }
 
 /** Finds a folder, or a Hugging Face `id` or `id@revision`, and hands its files to `fetch`. */
-export async function locateModel<Result>(model: string, options: LocateOptions, fetch: Fetch<Result>): Promise<Result> {
+export async function locateModel<Result>(
+  model: string,
+  options: LocateOptions,
+  fetch: Fetch<Result>,
+): Promise<Result> {
   const folder = resolve(expandHome(model));
   const entry = model !== '' && existsSync(folder) ? statSync(folder) : undefined;
   if (entry?.isDirectory()) return fetch({ source: await folderSource(folder), id: basename(folder), revision: null });

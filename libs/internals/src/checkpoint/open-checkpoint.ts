@@ -16,6 +16,7 @@ import {
   TEMPLATE_FILES,
   TOKENIZER,
   TOKENIZER_CONFIG,
+  TOOL_TEMPLATE,
   weightNames,
   type Source,
 } from './files.js';
@@ -23,7 +24,7 @@ import { locateModel, type Located } from './locate-model.js';
 import { loadTokenizer } from './tokenizer.js';
 
 /** What is read between text and tokens. In this order, so that a cache with the tokenizer does not lack the template. */
-const TEXT_FILES = [...TEMPLATE_FILES, GENERATION_CONFIG, TOKENIZER];
+const TEXT_FILES = [...TEMPLATE_FILES, TOOL_TEMPLATE, GENERATION_CONFIG, TOKENIZER];
 
 /** A model whose files have been checked and downloaded. */
 interface Model {
@@ -83,13 +84,14 @@ async function fetchAdapter({ source, id, revision }: Located): Promise<Adapted>
   return { ...config, beside, file: await source.path(ADAPTER_WEIGHTS) };
 }
 
-const hasAdapter = (source: Source): boolean => source.names.has(ADAPTER_CONFIG) || (source.names.has(ADAPTER_WEIGHTS) && !hasWeights(source));
+const hasAdapter = (source: Source): boolean =>
+  source.names.has(ADAPTER_CONFIG) || (source.names.has(ADAPTER_WEIGHTS) && !hasWeights(source));
 
 /** The base, with any tokenizer, template and generation config that were saved with the adapter in place of its own. */
 function overlay(adapter: Source, base: Source): Source {
   const own = TEXT_FILES.filter((name) => adapter.names.has(name));
   // The base's template file would otherwise win over a template in the adapter's tokenizer config.
-  const hidden = own.includes(TOKENIZER_CONFIG) ? TEMPLATE_FILES : [];
+  const hidden = own.includes(TOKENIZER_CONFIG) ? [...TEMPLATE_FILES, TOOL_TEMPLATE] : [];
   return {
     names: new Set([...[...base.names].filter((name) => !hidden.includes(name)), ...own]),
     path: (name) => (own.includes(name) ? adapter : base).path(name),

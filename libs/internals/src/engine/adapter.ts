@@ -99,17 +99,24 @@ export function adaptWeights(model: Architecture, base: Weights, adapter: Adapte
     for (const [name, { shape }] of group) {
       if (shape.length !== 2) continue;
       const linear = name.replace(/\.weight$/, '');
-      const found = update(blockPrefix(layer) + linear, model.matrices === 'out-in' ? shape : shape.toReversed(), layer);
+      const found = update(
+        blockPrefix(layer) + linear,
+        model.matrices === 'out-in' ? shape : shape.toReversed(),
+        layer,
+      );
       if (found) updates.set(linear, found);
     }
     return updates;
   });
   // One graph serves every block, so a block that lacks an update borrows another's factors, at a scale of 0.
-  const idle = blockUpdates.flatMap((updates) => [...updates].map(([name, each]) => [name, { ...each, scale: 0 }] as const));
+  const idle = blockUpdates.flatMap((updates) =>
+    [...updates].map(([name, each]) => [name, { ...each, scale: 0 }] as const),
+  );
 
   // A wrapped embedding or head is still tied to the other, whereas one in `modules_to_save` is a copy.
   const ends = [embedding, modules.head].map((name) => `${name}.weight`);
-  const tied = base.head === base.embedding ? ends.map((name) => wrapped(name, base.head.shape)).find(Boolean) : undefined;
+  const tied =
+    base.head === base.embedding ? ends.map((name) => wrapped(name, base.head.shape)).find(Boolean) : undefined;
   const replaceAll = (group: Map<string, StoredTensor>, prefix: string): Map<string, StoredTensor> =>
     new Map([...group].map(([name, tensor]) => [name, replaced(prefix + name, tensor)]));
   const weights: Weights = {

@@ -66,7 +66,11 @@ export async function createHead(
         const inputs = { hidden: rowsOf(states, width, rows.start, rows.end), slice: rowsOf(slice, width, 0, size) };
         // The closing 0 keeps the tensor from being empty, which not every provider accepts.
         const summary: LogitTile['summary'] = (picks) =>
-          summarize.run({ ...inputs, ...update, picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] } });
+          summarize.run({
+            ...inputs,
+            ...update,
+            picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] },
+          });
         yield { rows, tokens, size, summary };
       }
     }

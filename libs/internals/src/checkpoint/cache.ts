@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { link, mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { link, mkdir, readdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { readText } from './files.js';
+import { readText, TOOL_TEMPLATE } from './files.js';
 
 // The layout is that of Python's huggingface_hub, so that the two share their downloads:
 //   models--owner--name/blobs/HASH, snapshots/COMMIT/FILE -> blob, refs/BRANCH, .no_exist/COMMIT/FILE
+// Only .hallumetry/COMMIT/FILE is this package's own.
 
 export const COMMIT = /^[0-9a-f]{40}$/;
 
@@ -28,10 +29,18 @@ export const snapshotFolder = (id: string, commit: string): string => join(repos
 const refPath = (id: string, revision: string): string => join(repositoryFolder(id), 'refs', revision);
 const absentFolder = (id: string, commit: string): string => join(repositoryFolder(id), '.no_exist', commit);
 
-/** A folder's entries, without links whose target is gone. */
+/** Where a snapshot's file may have its digest noted; undefined for a file outside the cache. */
+export function digestNotePath(path: string): string | undefined {
+  const snapshots = dirname(dirname(path));
+  const repository = dirname(snapshots);
+  if (basename(snapshots) !== 'snapshots' || !basename(repository).startsWith('models--')) return undefined;
+  return join(repository, '.hallumetry', relative(snapshots, path));
+}
+
+/** A folder's entries and its tool template, without links whose target is gone. */
 export async function namesIn(folder: string): Promise<Set<string>> {
   const names = existsSync(folder) ? await readdir(folder) : [];
-  return new Set(names.filter((name) => existsSync(join(folder, name))));
+  return new Set([...names, TOOL_TEMPLATE].filter((name) => existsSync(join(folder, name))));
 }
 
 /** The commit that a branch or tag named when it was last downloaded. */
@@ -52,13 +61,17 @@ export async function recordCommit(id: string, revision: string, commit: string)
 export const knownAbsent = (id: string, commit: string): Promise<Set<string>> => namesIn(absentFolder(id, commit));
 
 export async function recordAbsent(id: string, commit: string, names: string[]): Promise<void> {
-  await mkdir(absentFolder(id, commit), { recursive: true });
-  await Promise.all(names.map((name) => writeFile(join(absentFolder(id, commit), name), '')));
+  for (const path of names.map((name) => join(absentFolder(id, commit), name))) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, '');
+  }
 }
 
 export async function linkBlob(blob: string, path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await rm(path, { force: true });
-  // Windows lets only some users make symbolic links.
-  await (process.platform === 'win32' ? link(blob, path) : symlink(relative(dirname(path), blob), path));
+  // Windows lets only some users make symbolic links, and exFAT has no links of either kind.
+  await symlink(relative(dirname(path), blob), path)
+    .catch(() => link(blob, path))
+    .catch(() => rename(blob, path));
 }

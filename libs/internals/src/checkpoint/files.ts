@@ -8,8 +8,16 @@ export const SPECIAL_TOKENS = 'special_tokens_map.json';
 export const TEMPLATE = 'chat_template.jinja';
 /** The files that say how a conversation becomes text. A model may lack any of them. */
 export const TEMPLATE_FILES = [TOKENIZER_CONFIG, SPECIAL_TOKENS, TEMPLATE];
+/**
+ * Where transformers saves a template named `tool_use`: the one file that is read from a subfolder. Stored digests were
+ * taken without it, so it stays out of them.
+ */
+export const TOOL_TEMPLATE = 'additional_chat_templates/tool_use.jinja';
 /** Names the tokens that end an answer. It changes no score, so it stays out of the digests. A model may lack it. */
 export const GENERATION_CONFIG = 'generation_config.json';
+
+export const ADAPTER_CONFIG = 'adapter_config.json';
+export const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
 
 const WEIGHTS = 'model.safetensors';
 const WEIGHTS_INDEX = 'model.safetensors.index.json';
@@ -45,6 +53,8 @@ export function missingWeights(names: ReadonlySet<string>): Error {
     : "only safetensors under those names can be read, as transformers' save_pretrained writes them";
   return new Error(`it has no ${WEIGHTS} or ${WEIGHTS_INDEX}${other ? ` (found ${other})` : ''}; ${wayOut}.`);
 }
+
+export const hasWeights = ({ names }: Source): boolean => names.has(WEIGHTS) || names.has(WEIGHTS_INDEX);
 
 /** The safetensors files that hold the model. As in transformers, a single file wins over an index. */
 export async function weightNames(source: Source): Promise<string[]> {

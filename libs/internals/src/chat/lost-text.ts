@@ -42,9 +42,15 @@ export function withMarks({ turns, tools }: Chat): Chat {
   const marked = (text = ''): string => (text.replace(REASONING_START, '').trim() ? text + mark(++count) : text);
   const markName = <Named extends Tool>(named: Named): Named =>
     named.function ? { ...named, function: markName(named.function) } : { ...named, name: marked(named.name) };
+  const markArguments = (given: string | object): string | object => {
+    if (typeof given === 'string') return /\w/.test(given) ? marked(given) : given;
+    return leavesOf(given).length > 0 ? { ...given, marked: mark(++count) } : given;
+  };
+  const markCall = (call: ToolCall): ToolCall =>
+    markName({ ...call, function: { ...call.function, arguments: markArguments(call.function.arguments) } });
   const markTurn = (turn: Turn): Turn => {
     const [reasoning, tag, rest] = splitReasoning(turn.content);
-    const calls = turn.tool_calls && { tool_calls: turn.tool_calls.map(markName) };
+    const calls = turn.tool_calls && { tool_calls: turn.tool_calls.map(markCall) };
     return { ...turn, content: turn.content && marked(reasoning) + tag + marked(rest), ...calls };
   };
   return { turns: turns.map(markTurn), tools: tools?.map(markName) };

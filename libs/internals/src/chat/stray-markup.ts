@@ -17,20 +17,22 @@ const COMMON_TURN_START = /<\|(?:im_start|start_header_id|start_of_role|user|ass
 const COMMON_TURN_END = /(?:<\|(?:im_end|eot_id|eom_id|end|endoftext|end_of_text)\|>|<end_of_turn>|<\/s>)$/;
 const TAGS = /<[^<>\s]+>|\[[^[\]\s]+\]/g;
 
-export function markupOf(
-  { text, cue, frame }: WrittenPrompt,
-  added: { content: string }[],
-  hasTemplate: boolean,
-): Markup {
+/** No markup is known for a template that rejects a plain question, as one that needs a system turn does. */
+export function markupOf(writePlain: () => WrittenPrompt, added: { content: string }[], hasTemplate: boolean): Markup {
   // An added token may also be an ordinary word or a run of spaces, and reasoning tags belong in a turn's text.
   const tokens = added
     .map(({ content }) => content)
     .filter((token) => /[<[]./.test(token) && !REASONING_START.test(token) && !REASONING_END.test(token));
-  return {
-    promptTokens: tokens.filter((token) => text.includes(token)),
-    endTokens: tokens.filter((token) => frame().closing.includes(token)),
-    cue: hasTemplate ? cue : undefined,
-  };
+  try {
+    const { text, cue, frame } = writePlain();
+    return {
+      promptTokens: tokens.filter((token) => text.includes(token)),
+      endTokens: tokens.filter((token) => frame().closing.includes(token)),
+      cue: hasTemplate ? cue : undefined,
+    };
+  } catch {
+    return { promptTokens: [], endTokens: [], cue: '' };
+  }
 }
 
 function markupIn(text: string, { promptTokens, cue }: Markup): string | undefined {

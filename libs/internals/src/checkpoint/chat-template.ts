@@ -1,10 +1,6 @@
-import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { readJson, readText, SPECIAL_TOKENS, TEMPLATE, TOKENIZER_CONFIG, type Source } from './files.js';
+import { readJson, readText, SPECIAL_TOKENS, TEMPLATE, TOKENIZER_CONFIG, TOOL_TEMPLATE, type Source } from './files.js';
 import { compileJinja } from './jinja.js';
-
-/** The folder in which transformers saves each template other than the default. */
-const OTHER_TEMPLATES = 'additional_chat_templates';
 
 const token = z
   .union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
@@ -52,11 +48,6 @@ async function readSettings(source: Source, name: string): Promise<z.output<type
   return data;
 }
 
-async function readOtherTemplate(source: Source, name: string): Promise<string | undefined> {
-  const path = source.names.has(OTHER_TEMPLATES) && (await source.path(`${OTHER_TEMPLATES}/${name}.jinja`));
-  return path && existsSync(path) ? readText(path) : undefined;
-}
-
 export async function readChatTemplate(source: Source): Promise<ChatTemplate | undefined> {
   const { chat_template: inline, added_tokens_decoder, ...tokens } = await readSettings(source, TOKENIZER_CONFIG);
   const stored = source.names.has(TEMPLATE) ? await readText(await source.path(TEMPLATE)) : inline;
@@ -67,7 +58,9 @@ export async function readChatTemplate(source: Source): Promise<ChatTemplate | u
     throw new Error(`${TOKENIZER_CONFIG} has several chat templates and none named "default"; put one in ${TEMPLATE}.`);
   }
   if (!template) return undefined;
-  const forTools = (await readOtherTemplate(source, 'tool_use')) ?? named('tool_use');
+  const forTools = source.names.has(TOOL_TEMPLATE)
+    ? await readText(await source.path(TOOL_TEMPLATE))
+    : named('tool_use');
 
   // Transformers reads the special tokens' own file only beside a config of the older kind.
   const olderTokens = added_tokens_decoder ? {} : await readSettings(source, SPECIAL_TOKENS);

@@ -40,7 +40,7 @@ function redirectStrip(node: Node): void {
   Object.assign(node, callOf('strip_characters', { type: 'StringLiteral', value: method }, callee!.object!, ...args));
 }
 
-/** The library prints a tool or a call's arguments as JSON, where Python prints a dictionary, and has no `| string` for them. */
+/** The library prints a dictionary as JSON, where Python has its own notation, and has no `| string` for one. */
 function redirectPrinting(node: Node): void {
   // Inside a list, a value reaches the function with its type.
   const asText = (value: Node): Node => callOf('python_text', { type: 'ArrayLiteral', value: [value] });

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openCheckpoint } from './open-checkpoint.js';
 
-// Ids are compared with Python's in test/parity. scripts/tokenizer-cases.py prints the tokens that are expected here.
+// Ids are compared with Python's in test/parity. libs/internals/scripts/tokenizer-cases.py prints the tokens that are expected here.
 
 const original = (name) => new URL(`../../../../test/checkpoints/${name}`, import.meta.url);
 const configWith = (changes) => ({ ...JSON.parse(readFileSync(original('gpt2/config.json'), 'utf8')), ...changes });
@@ -159,6 +159,11 @@ describe('instructions', () => {
     const template = `Be brief.${chatTemplate("{{ m.content if m.role != 'system' else '' }}")}`;
     const { warning } = await read(template, { prompt: prompt.with(0, turn('system', 'Be brief.')) });
     expect(warning).toContain('the text of system turn 1 ("Be brief.")');
+  });
+
+  it('may be required by the template', async () => {
+    const template = `{{ raise_exception('No system') if messages[0].role != 'system' else '' }}${TURNS}`;
+    expect(await read(template, { prompt })).toEqual({ head: 'Be brief.;Hi;', span: 'Yes;' });
   });
 
   it('may hold a switch that the template takes out', async () => {

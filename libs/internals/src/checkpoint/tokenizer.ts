@@ -99,7 +99,7 @@ export async function loadTokenizer(source: Source, config: unknown, rendering: 
   }
 
   let markup: Markup | undefined;
-  const findMarkup = (): Markup => markupOf(writePrompt({ prompt: 'Q' }), added, template !== undefined);
+  const findMarkup = (): Markup => markupOf(() => writePrompt({ prompt: 'Q' }), added, template !== undefined);
 
   function closing(): number[] {
     const { written } = headOf({ prompt: 'Q' });

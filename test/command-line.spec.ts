@@ -1,9 +1,10 @@
 // The built command, as a process.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 
@@ -84,6 +85,46 @@ it('ends quietly when its reader leaves', async () => {
   const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
   expect(status).toBe(0);
   expect(stderr).not.toContain('EPIPE');
+});
+
+it('answers each piped row before the next is sent', async () => {
+  const child = start(['score', '-', ...MODEL]);
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  for (const id of [1, 2]) {
+    child.stdin.write(`${JSON.stringify({ id, prompt: 'What is 7 x 8?', response: 'It is 54.' })}\n`);
+    expect(JSON.parse((await lines.next()).value)).toMatchObject({ id, nll: expect.any(Number) });
+  }
+  child.stdin.end();
+  expect(await once(child, 'close')).toEqual([0, null]);
+});
+
+it('ends on an error though its input is still open', async () => {
+  const child = start(['score', '-', ...MODEL, '--layers', '3']);
+  child.stdin.write(`${ROW}\n`);
+  expect(await once(child, 'close')).toEqual([2, null]);
+});
+
+it('removes the partial file of a killed run', async () => {
+  const child = start(['score', '-', ...MODEL, '--out', 'out.csv']);
+  child.stdin.write(`${ROW}\n`);
+  await once(child.stderr, 'data');
+  child.kill('SIGKILL');
+  await once(child, 'close');
+  expect(readdirSync(folder)).toContainEqual(expect.stringMatching(/\.partial$/));
+  await run(['dataset', '--questions', '1', '--out', 'out.csv']);
+  expect(readdirSync(folder)).toEqual(['out.csv']);
+});
+
+it.skipIf(!existsSync('/dev/full')).each([
+  ['"$@" dataset --questions 1 > /dev/full', 1, 'disk is full'],
+  ['"$@" --version > /dev/full', 1, 'disk is full'],
+  ['"$@" dataset --questions 1 >&-', 1, 'Standard output is closed'],
+  ['"$@" dataset --questions 1 1< /dev/zero', 1, 'could not be written'],
+  ['ulimit -f 1; "$@" dataset --questions 1 > out.jsonl', 1, 'could not be written'],
+  ['"$@" dataset --questions 1 > /dev/null', 0, ''],
+])('reports whether output was lost: %s', (script, status, message) => {
+  const result = spawnSync('sh', ['-c', script, 'sh', process.execPath, BIN], { cwd: folder, encoding: 'utf8' });
+  expect(result).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
 
 it('makes the same detector from each format of scores, and flags with it', async () => {

@@ -13,6 +13,12 @@ export function findField(names: string[], wanted: string): string | undefined {
   return found[0];
 }
 
+/** How many of the expected names are among these. */
+export function countKnown(names: string[], expected: string[]): number {
+  const keys = new Set(names.map(fieldKey));
+  return new Set(expected.map(fieldKey).filter((key) => keys.has(key))).size;
+}
+
 /** A field's value; undefined if it is absent or null. */
 export function valueOf(row: Row, wanted: string): unknown {
   const name = findField(Object.keys(row), wanted);

@@ -1,10 +1,11 @@
-export * from './fields.js';
+export { fieldKey, findField, lacks, valueOf } from './fields.js';
 export * from './json.js';
 export type { Columns, Entry } from './reading/entry.js';
 export { FORMATS, isRegularFile, readEntries } from './reading/read-entries.js';
 export { displayName } from './reading/text.js';
 export type * from './types.js';
 export { checkWritable, replaceFile } from './writing/atomic.js';
-export { type Rows, writeJsonLines } from './writing/json-lines.js';
+export type { Rows } from './writing/json-lines.js';
+export { writeJsonLines } from './writing/stream.js';
 export { writeFile, type WriteOptions } from './writing/write-file.js';
 export { type NamedTensors, writeSafetensors } from './writing/safetensors.js';

@@ -1,4 +1,5 @@
 import { isLosslessNumber, LosslessNumber, parse, stringify } from 'lossless-json';
+import { nonFiniteRewriter } from './non-finite.js';
 import { pythonToJson } from './python-literal.js';
 import type { Row } from './types.js';
 
@@ -8,15 +9,9 @@ export function parseNumber(text: string): number | LosslessNumber {
   return String(value) === text ? value : new LosslessNumber(text);
 }
 
-/** Python's `json` writes these, and JSON has none of them. 1e999 is valid, and overflows to infinity where it is read. */
-const NON_FINITE: Record<string, string> = { NaN: 'null', Infinity: '1e999' };
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/gs;
-
+/** Also takes Python's `NaN`, as null, and `Infinity`. */
 export function parseJson(text: string): unknown {
-  const finite = /NaN|Infinity/.test(text)
-    ? text.replace(STRING_OR_NON_FINITE, (token) => NON_FINITE[token] ?? token)
-    : text;
-  return parse(finite, null, { parseNumber });
+  return parse(/NaN|Infinity/.test(text) ? nonFiniteRewriter()(text, true) : text, null, { parseNumber });
 }
 
 export function toJson(value: unknown): string {

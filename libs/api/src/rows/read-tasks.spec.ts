@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { toJson } from '@hallumetry/tables';
 import { afterAll, describe, expect, it } from 'vitest';
 import { MAX_ROW_LENGTH } from '../../../tables/src/limits.js';
@@ -36,7 +37,19 @@ describe('the same pairs come from', () => {
     ['old Mac line ends', 'a.csv', CSV.replaceAll('\n', '\r')],
     ['a title and empty rows', 'a.csv', `Response,\n"Run 3, May",\n\n${CSV.replace('Next', ',\n\nNext')},\n`],
     ['a header in capitals', 'a.csv', CSV.replace('prompt,response', 'PROMPT,Response ')],
-    ['UTF-16', 'a.txt', Buffer.from(`\ufeff${table('\t')}`, 'utf16le'), { format: 'tsv', encoding: 'utf-16le' }],
+    ["Excel's Unicode Text", 'a.txt', Buffer.from(`\ufeff${table('\t')}`, 'utf16le')],
+    ['big-endian UTF-16', 'a.jsonl', Buffer.from(`\ufeff${JSONL}`, 'utf16le').swap16()],
+    ['UTF-16 with no mark', 'a.txt', Buffer.from(table('\t'), 'utf16le'), { format: 'tsv', encoding: 'utf-16le' }],
+    ['a table under a title, in a file named .txt', 'a.txt', `Run 3\n${CSV}`],
+    ['compressed CSV', 'a.csv.gz', gzipSync(CSV)],
+    [
+      'compressed JSON Lines that were joined',
+      'a.GZ',
+      Buffer.concat(PAIRS.map((pair) => gzipSync(`${toJson(pair)}\n`))),
+    ],
+    ['an object that wraps the rows', 'a.json', JSON.stringify({ prompt: 'Be brief.', runs: [{ n: 1 }], rows: PAIRS })],
+    ['an indented object that nests them', 'a.json', JSON.stringify({ result: { rows: PAIRS } }, null, 2)],
+    ['a wrapper with a row on each line', 'a.json', `{"conversations": [\n${PAIRS.map(toJson).join(',\n')}\n]}`],
     ['Windows-1252', 'a.csv', Buffer.from(CSV.replace('€', '\x80'), 'latin1'), { encoding: 'windows-1252' }],
     ['JSON Lines', 'a.jsonl', JSONL],
     ['JSON Lines named .json, saved on Windows', 'a.json', `\ufeff\r\n${JSONL.replaceAll('\n', '\r\n\r\n')}`],
@@ -62,8 +75,12 @@ describe('a file is refused', () => {
     ['a.csv', Buffer.from('prompt,response\né,b\n', 'latin1'), '--encoding windows-1252'],
     ['a.json', '[{"prompt": "a", "response": "b"}, {"prom', 'not valid JSON at item 2'],
     ['a.json', '[{"prompt": "a", "response": "b"},', 'not valid JSON at item 2'],
-    ['a.txt', CSV, '--format csv'],
-    ['a.xlsx', 'PK', 'CSV UTF-8'],
+    ['a.json', '{"model": "m", "rows": [{"question": "a", "answer": "b"}]}', 'Pass --response-field answer.'],
+    ['a.json', '{"question": {"0": "a"}, "answer": {"0": "b"}}', 'Pass --response-field answer.'],
+    ['a.json', JSON.stringify({ train: PAIRS, test: PAIRS }), 'more than one table (train, test)'],
+    ['a.csv.gz', gzipSync(CSV).subarray(0, -9), 'cannot be unpacked'],
+    ['a.xlsx', 'PK', 'cannot be read as a workbook'],
+    ['a.xls', '', 'Save it as .xlsx'],
     ['a.parquet', CSV, 'cannot be read as Parquet'],
   ])('%s: %j', async (name, content, message) => {
     await expect(read(name, content)).rejects.toThrow(message);
@@ -76,9 +93,9 @@ describe('a file is refused', () => {
 
 describe('a bad row keeps its place and its text', () => {
   it('in JSON Lines', async () => {
-    const tasks = await read('a.jsonl', `\n{"prompt": NaN}\n[1]\n${JSONL}`);
-    expect(tasks.map(({ row }) => row)).toEqual([{ input_value: '{"prompt": NaN}' }, { input_value: [1] }, ...PAIRS]);
-    expect(tasks[0].error).toMatch(/^Line 2 is not valid JSON.*Write null/);
+    const tasks = await read('a.jsonl', `\n{"prompt": oops}\n[1]\n${JSONL}`);
+    expect(tasks.map(({ row }) => row)).toEqual([{ input_value: '{"prompt": oops}' }, { input_value: [1] }, ...PAIRS]);
+    expect(tasks[0].error).toMatch(/^Line 2 is not valid JSON/);
     expect(tasks[1].error).toMatch(/^Line 3 is not an object/);
   });
 
@@ -89,6 +106,17 @@ describe('a bad row keeps its place and its text', () => {
     expect(tasks[3].error).toMatch(/^Line 6 has a quote that is not closed/);
     expect(tasks[4].pairs).toEqual([{ prompt: 'd', response: '5" nail' }]);
   });
+});
+
+it.each([
+  { ...PAIRS[0], examples: PAIRS },
+  { messages: [{ role: 'user', content: 'a' }], examples: PAIRS },
+  { prompt: [{ role: 'user', content: 'a' }], response: [{ role: 'assistant', content: 'b' }] },
+  { prompt: { role: 'user', content: 'a' }, response: { role: 'assistant', content: 'b' } },
+])('takes a lone row for no table: %j', async (row) => {
+  for (const indent of [0, 2]) {
+    expect((await read('a.json', JSON.stringify(row, null, indent))).map((task) => task.row)).toEqual([row]);
+  }
 });
 
 it('keeps numbers as they were written', async () => {

@@ -3,11 +3,13 @@ import { type Columns, displayName, fieldKey, isRegularFile, readEntries, type S
 import type { Job } from '../options.js';
 import type { FieldOptions } from '../types.js';
 import { noResponse, pairFields } from './pair.js';
-import { type Task, taskOf } from './task.js';
+import { taskOf } from './task.js';
+import type { ArrivingTask } from './windows.js';
 
-export async function* readTasks(source: Source, { fields, read, normalization }: Job): AsyncGenerator<Task> {
+export async function* readTasks(source: Source, { fields, read, normalization }: Job): AsyncGenerator<ArrivingTask> {
+  const isLive = typeof source === 'string' ? !(await isRegularFile(source)) : Symbol.asyncIterator in source;
   for await (const entry of readEntries(source, pairColumns(source, fields), read)) {
-    yield taskOf(entry, fields, normalization);
+    yield { ...taskOf(entry, fields, normalization), isLive };
   }
 }
 
@@ -24,7 +26,7 @@ export async function countRows(source: Source, { fields, read }: Job): Promise<
 function pairColumns(source: Source, options: FieldOptions): Columns {
   const { promptField = 'prompt', responseField = 'response', contextField } = options;
   return {
-    expected: [promptField, responseField, 'messages', ...(contextField ? [contextField] : [])],
+    expected: [promptField, responseField, 'messages', 'conversations', ...(contextField ? [contextField] : [])],
     check(found) {
       try {
         const { prompt, response } = pairFields(found, options);

@@ -10,26 +10,66 @@ const PAIR_CHARACTERS = 400_000;
 /** Rows wait in memory with every field of their own. */
 const ROW_CHARACTERS = 8_000_000;
 
+/** A live source's rows are scored once it has paused for this long, or the first of them has waited for that long. */
+const PAUSE_MS = 50;
+const WAIT_MS = 2000;
+
+export interface ArrivingTask extends Task {
+  /** Whether it is from a pipe or an async iterable, whose next row may be long in coming. */
+  isLive?: boolean;
+}
+
 /** Tasks in batches of bounded size. If reading fails, the tasks read until then come first. */
-export async function* windows(tasks: AsyncIterable<Task>, signal?: AbortSignal): AsyncGenerator<Task[]> {
+export async function* windows(tasks: AsyncIterable<ArrivingTask>, signal?: AbortSignal): AsyncGenerator<Task[]> {
+  const iterator = tasks[Symbol.asyncIterator]();
+  let pending: Promise<IteratorResult<ArrivingTask>> | undefined;
   let window: Task[] = [];
-  let [pairs, pairCharacters, rowCharacters] = [0, 0, 0];
-  try {
-    for await (const task of tasks) {
+
+  /** Whether more may follow. */
+  async function fill(): Promise<boolean> {
+    let [pairs, pairCharacters, rowCharacters] = [0, 0, 0];
+    let deadline: number | undefined;
+    while (pairs < PAIRS && pairCharacters < PAIR_CHARACTERS && rowCharacters < ROW_CHARACTERS) {
+      pending ??= iterator.next();
+      if (deadline && !(await settlesWithin(pending, Math.min(PAUSE_MS, deadline - performance.now())))) break;
+      const { done, value: task } = await pending.finally(() => (pending = undefined));
+      if (done) return false;
       window.push(task);
       pairs += task.pairs.length || 1;
       for (const pair of task.pairs) pairCharacters += lengthOf(pair);
       rowCharacters += toJson(task.row).length;
-      if (pairs < PAIRS && pairCharacters < PAIR_CHARACTERS && rowCharacters < ROW_CHARACTERS) continue;
+      if (task.isLive) deadline ??= performance.now() + WAIT_MS;
+    }
+    return true;
+  }
+
+  try {
+    while (await fill()) {
       yield window;
       window = [];
-      [pairs, pairCharacters, rowCharacters] = [0, 0, 0];
     }
   } catch (error) {
     if (window.length > 0 && !signal?.aborted) yield window;
     throw error;
+  } finally {
+    // A generator closes only after its pending row, which an idle source may never give.
+    const closed = iterator.return?.();
+    if (pending) closed?.catch(() => {});
+    else await closed;
   }
   if (window.length > 0) yield window;
+}
+
+function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    // On a busy machine a timer fires ahead of input that is already there, which is read before an immediate.
+    const timer = setTimeout(() => setImmediate(resolve, false), Math.max(0, milliseconds));
+    const settle = (): void => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    promise.then(settle, settle);
+  });
 }
 
 /** Joins the progress of windows into one. Rows yet to be read are taken to be like those before them. */

@@ -57,7 +57,8 @@ export function addReadFlags(command: Command): Command {
   return command
     .optionsGroup('Input:')
     .addOption(new Option('--format <name>', "the input's format, if its extension does not say").choices(FORMATS))
-    .option('--encoding <name>', 'the encoding of a text file (default: utf-8)');
+    .option('--table <name>', 'the sheet of a workbook, or the list in a JSON object')
+    .option('--encoding <name>', 'the encoding of a text file (default: by its byte-order mark, else utf-8)');
 }
 
 export function addFieldFlags(command: Command): Command {

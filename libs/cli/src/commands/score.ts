@@ -19,7 +19,7 @@ export function addScore(program: Command, signal: AbortSignal): void {
   const command = program
     .command('score')
     .description('score each prompt and response in a file')
-    .argument('<file>', 'CSV, TSV, JSON Lines, JSON or Parquet; - for standard input')
+    .argument('<file>', 'CSV, TSV, JSON Lines, JSON, Parquet, .xlsx or .gz; - for standard input')
     .option('--out <file>', 'write .jsonl, .csv, .tsv or .parquet, not standard output')
     .addOption(statisticsFlag(`(default: ${DEFAULT_MEASURES})`))
     .option('--detector <file>', 'add risk and flag, by a detector from calibrate')

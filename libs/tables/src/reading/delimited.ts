@@ -1,9 +1,8 @@
 import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { MAX_ROW_LENGTH } from '../limits.js';
-import { unguard } from '../writing/formula-guard.js';
 import type { Columns, Entry } from './entry.js';
-import { findHeader, type Header } from './header.js';
+import { checkHeader, findHeader, type Header, underHeader } from './header.js';
 import { displayName, peek, rowTooLong } from './text.js';
 
 const LINE_END = /\r\n?|\n/;
@@ -23,10 +22,7 @@ export async function* readDelimited(
   }
   const header = findHeader(head, columns.expected);
   if (!header) return;
-  const names = header.cells;
-  const repeated = names.find((name, i) => name !== '' && names.indexOf(name) < i);
-  if (repeated) throw new Error(`${displayName(file)} has two columns named "${repeated}". Rename one.`);
-  columns.check(names.filter((name) => name !== ''));
+  checkHeader(header.cells, file, columns);
 
   const parser = parse({
     delimiter: header.delimiter,
@@ -65,11 +61,7 @@ async function* below(text: AsyncIterable<string>, { offset }: Header): AsyncGen
 }
 
 function toRow(cells: string[], raw: string, { cells: names, delimiter }: Header, place: string): Entry {
-  const isOurs = names.includes('scored_with');
-  const named = cells
-    .map((cell, i) => [names[i] || `column_${i + 1}`, isOurs ? unguard(cell) : cell])
-    .filter(([, cell], i) => names[i] || cell !== '');
-  const entry = { row: Object.fromEntries(named), place, spreadsheet: true };
+  const entry = { row: underHeader(names, cells), place, spreadsheet: true };
   const width = names.findLastIndex((name) => name !== '') + 1;
 
   if (cells.some((cell) => isMisquoted(cell, raw, delimiter))) {

@@ -6,7 +6,7 @@ export interface Entry {
   row: Row;
   /** Where it stands in its file, as in `line 3`. */
   place: string;
-  /** Whether it is from CSV or TSV, where line ends inside a cell depend on the program that saved it. */
+  /** Whether it is from CSV, TSV or a workbook, where line ends inside a cell depend on the program that saved it. */
   spreadsheet?: boolean;
   /** Why it could not be read; `row` then keeps what there was. */
   error?: string;

@@ -1,6 +1,10 @@
 import { parse } from 'csv-parse/sync';
 import { greatest } from 'd3-array';
-import { fieldKey } from '../fields.js';
+import { countKnown } from '../fields.js';
+import type { Row } from '../types.js';
+import { unguard } from '../writing/formula-guard.js';
+import type { Columns } from './entry.js';
+import { displayName } from './text.js';
 
 export interface Header {
   delimiter: string;
@@ -14,29 +18,55 @@ export interface Header {
 const DELIMITERS = [',', '\t', ';', '|'];
 
 /** A header is looked for in this many lines. */
-const SEARCHED_LINES = 50;
+export const SEARCHED_LINES = 50;
 
-/**
- * The line and delimiter that give the most expected names, else the most cells. The first of equals wins.
- * This passes over titles, comments and Excel's `sep=;`.
- */
+/** The header of delimited text, and its delimiter. */
 export function findHeader(head: string, expected: string[]): Header | undefined {
-  const keys = new Set(expected.map(fieldKey));
   const candidates = head.split(/\r\n?|\n/, SEARCHED_LINES).flatMap((line, offset) =>
     DELIMITERS.map((delimiter) => {
       const padded = line.includes(delimiter) && line.split(delimiter).every((cell, i) => i === 0 || cell[0] === ' ');
       return { delimiter, padded, offset, cells: cellsOf(line, delimiter, padded) };
     }),
   );
-  const known = ({ cells }: Header): number => new Set(cells.map(fieldKey).filter((key) => keys.has(key))).size;
-  const filled = ({ cells }: Header): number => cells.filter((cell) => cell.trim() !== '').length;
-  const best = greatest(candidates, known)!;
-  if (known(best) > 0)
+  return bestHeader(candidates, expected);
+}
+
+/**
+ * The line with the most expected names, else the first with several cells. The first of equals wins.
+ * This passes over titles, comments and Excel's `sep=;`.
+ */
+export function bestHeader<Line extends { cells: string[] }>(candidates: Line[], expected: string[]): Line | undefined {
+  const known = ({ cells }: Line): number => countKnown(cells, expected);
+  const filled = ({ cells }: Line): number => cells.filter((cell) => cell.trim() !== '').length;
+  const best = greatest(candidates, known);
+  if (best && known(best) > 0)
     return greatest(
       candidates.filter((header) => known(header) === known(best)),
       (header) => Math.min(filled(header), 2),
     );
   return candidates.find((header) => filled(header) > 1) ?? candidates.find(filled);
+}
+
+/** Throws if rows cannot be read or used under these names. */
+export function checkHeader(names: string[], file: string, columns: Columns): void {
+  const repeated = names.find((name, i) => name !== '' && names.indexOf(name) < i);
+  if (repeated) throw new Error(`${displayName(file)} has two columns named "${repeated}". Rename one.`);
+  columns.check(names.filter((name) => name !== '').map(restorer(names)));
+}
+
+/** A line's cells by their columns' names. A column with no name is kept where it has a value. */
+export function underHeader(names: string[], cells: unknown[]): Row {
+  const restore = restorer(names);
+  return Object.fromEntries(
+    cells
+      .map((cell, i) => [restore(names[i] || `column_${i + 1}`), typeof cell === 'string' ? restore(cell) : cell])
+      .filter(([, cell], i) => names[i] || cell !== ''),
+  );
+}
+
+/** In a file that we wrote, names and cells alike were guarded against running as formulas. */
+function restorer(names: string[]): (text: string) => string {
+  return names.includes('scored_with') ? unguard : (text) => text;
 }
 
 function cellsOf(line: string, delimiter: string, trim: boolean): string[] {

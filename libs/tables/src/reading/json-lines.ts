@@ -28,7 +28,6 @@ function* readLine(line: string, number: number): Generator<Entry> {
   try {
     yield toEntry(parseJson(text), place);
   } catch (error) {
-    const advice = /[:,[] ?(NaN|-?Infinity)[,\]}]/.test(text) ? ' Write null for NaN and Infinity.' : '';
-    yield { row: { input_value: line }, place, error: `is not valid JSON: ${(error as Error).message}.${advice}` };
+    yield { row: { input_value: line }, place, error: `is not valid JSON: ${(error as Error).message}.` };
   }
 }

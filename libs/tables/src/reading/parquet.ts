@@ -1,16 +1,15 @@
-import { isUtf8 } from 'node:buffer';
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import {
+  asyncBufferFromFile,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+} from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { MAX_ROW_GROUP_BYTES } from '../limits.js';
+import type { Row } from '../types.js';
 import type { Columns, Entry } from './entry.js';
-
-/** Times become ISO 8601 text with every digit kept, which a `Date` would not do. */
-const parsers = {
-  dateFromDays: (days: number) => new Date(days * 86_400_000).toISOString().slice(0, -14),
-  timestampFromMilliseconds: (ticks: bigint) => isoTime(ticks, 3),
-  timestampFromMicroseconds: (ticks: bigint) => isoTime(ticks, 6),
-  timestampFromNanoseconds: (ticks: bigint) => isoTime(ticks, 9),
-};
+import { exactReader, parsers, plain } from './parquet-values.js';
 
 /** The rows of a Parquet file, one row group in memory at a time. */
 export async function* readParquet(path: string, columns: Columns): AsyncGenerator<Entry> {
@@ -28,27 +27,27 @@ export async function* readParquet(path: string, columns: Columns): AsyncGenerat
     );
   }
 
+  const toValue = takeOverReading(metadata);
   let done = 0;
   for (const group of metadata.row_groups) {
     const range = { rowStart: done, rowEnd: done + Number(group.num_rows) };
     const rows = await parquetReadObjects({ file, metadata, compressors, parsers, utf8: false, ...range }).catch(
       refuse,
     );
-    for (const row of rows) yield { row: plain(row) as Entry['row'], place: `row ${++done}` };
+    for (const row of rows) yield { row: plain(toValue(row)) as Entry['row'], place: `row ${++done}` };
   }
 }
 
-function isoTime(ticks: bigint, digits: number): string {
-  const perSecond = 10n ** BigInt(digits);
-  const fraction = ((ticks % perSecond) + perSecond) % perSecond;
-  const seconds = new Date(Number((ticks - fraction) / perSecond) * 1000).toISOString().slice(0, -5);
-  return fraction === 0n ? `${seconds}Z` : `${seconds}.${String(fraction).padStart(digits, '0')}Z`;
-}
-
-/** A value as JSON can hold it: bytes as their text or else in base64, and null for what is absent. */
-function plain(value: unknown): unknown {
-  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
-  if (Array.isArray(value)) return value.map(plain);
-  if (typeof value !== 'object' || value === null || value instanceof Date) return value ?? null;
-  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plain(field)]));
+/** Unmarks the columns that we read ourselves, so that hyparquet gives what they store, and says how to read a row. */
+function takeOverReading(metadata: FileMetaData): (row: Row) => Row {
+  const readers = parquetSchema(metadata).children.flatMap(({ element }) => {
+    const read = exactReader(element);
+    if (read) element.converted_type = undefined;
+    return read ? [{ name: element.name, read }] : [];
+  });
+  // Inside a list or a struct these stay bytes. hyparquet would refuse the whole file.
+  for (const element of metadata.schema) {
+    if (element.converted_type === 'INTERVAL' || element.converted_type === 'BSON') element.converted_type = undefined;
+  }
+  return (row) => ({ ...row, ...Object.fromEntries(readers.map(({ name, read }) => [name, read(row[name])])) });
 }

@@ -2,28 +2,39 @@ import { access, constants, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { UsageError } from '@hallumetry/formats';
 import type { ReadOptions, Source } from '../types.js';
-import { type Columns, type Entry, toEntry } from './entry.js';
+import type { Columns, Entry } from './entry.js';
+import { readIterable } from './iterable.js';
 import { readJsonLines } from './json-lines.js';
-import { displayName, peek, readText } from './text.js';
+import { layoutOf } from './layout.js';
+import { GZIP_EXTENSION, readText } from './text.js';
 
-export const FORMATS = ['jsonl', 'json', 'csv', 'tsv', 'parquet'] as const;
+export const FORMATS = ['jsonl', 'json', 'csv', 'tsv', 'parquet', 'xlsx'] as const;
 
 /** The rows of a source, one at a time. Each parser is loaded only for its format. */
 export async function* readEntries(source: Source, columns: Columns, options: ReadOptions): AsyncGenerator<Entry> {
-  if (typeof source !== 'string') {
-    let count = 0;
-    for await (const value of source) yield toEntry(value, `row ${++count}`);
-    return;
-  }
+  if (typeof source !== 'string') return yield* readIterable(source, options.signal);
   if (source !== '-') await checkReadable(source);
   const format = options.format ?? formatOf(source);
-  if (format === 'parquet') {
-    if (!(await isRegularFile(source))) throw new UsageError('Parquet cannot be read from a pipe. Name its file.');
-    yield* (await import('./parquet.js')).readParquet(source, columns);
-  } else if (format === 'csv' || format === 'tsv') {
-    yield* (await import('./delimited.js')).readDelimited(readText(source, options), source, columns);
+  const packing =
+    format === 'parquet' ? 'Parquet' : format === 'xlsx' ? 'A workbook' : GZIP_EXTENSION.test(source) && 'Gzip';
+  if (packing && !(await isRegularFile(source))) {
+    throw new UsageError(`${packing} cannot be read from a pipe. Name its file.`);
+  }
+  if (format === 'parquet') return yield* (await import('./parquet.js')).readParquet(source, columns);
+  if (format === 'xlsx') return yield* (await import('./workbook.js')).readWorkbook(source, columns, options.table);
+
+  const [layout, text] =
+    format === 'csv' || format === 'tsv'
+      ? ['delimited', readText(source, options)]
+      : await layoutOf(readText(source, options), columns.expected);
+  if (layout === 'array') {
+    yield* (await import('./json-values.js')).readJsonArray(text, source);
+  } else if (layout === 'objects') {
+    yield* (await import('./json-values.js')).readJsonObjects(text, source, columns, options.table);
+  } else if (layout === 'delimited' && format !== 'json' && format !== 'jsonl') {
+    yield* (await import('./delimited.js')).readDelimited(text, source, columns);
   } else {
-    yield* readJson(source, options, format === undefined);
+    yield* readJsonLines(text, source);
   }
 }
 
@@ -42,27 +53,10 @@ async function checkReadable(file: string): Promise<void> {
 }
 
 function formatOf(file: string): ReadOptions['format'] {
-  const extension = extname(file).slice(1).toLowerCase();
-  if (/^(xls[xmb]?|ods|numbers)$/.test(extension)) {
-    throw new UsageError(`${file} is a workbook. Save its sheet as "CSV UTF-8".`);
+  const extension = extname(file.replace(GZIP_EXTENSION, '')).slice(1).toLowerCase();
+  if (/^(xlsb?|ods|numbers)$/.test(extension)) {
+    throw new UsageError(`${file} is a kind of workbook that cannot be read. Save it as .xlsx, or as "CSV UTF-8".`);
   }
-  if (/^(gz|zip|zst|bz2|xz)$/.test(extension)) throw new UsageError(`${file} is compressed. Unpack it first.`);
-  return FORMATS.find((format) => format === extension);
-}
-
-/** Files named .json and .jsonl hold each other's layouts, so the first line decides. */
-async function* readJson(file: string, options: ReadOptions, isAssumed: boolean): AsyncGenerator<Entry> {
-  const [head, text] = await peek(
-    readText(file, options),
-    (start) => /\S.*[\r\n]+\s*\S/.test(start.slice(0, 1000)) || start.length >= 1000,
-  );
-  const isArray = /^\s*\[/.test(head) && !/^\s*\[.*\]\s*[\r\n][[{]/.test(head);
-  if (isArray || /^\s*\{\s*[\r\n]\s*"/.test(head)) {
-    yield* (await import('./json-values.js')).readJsonValues(text, file, isArray);
-  } else if (isAssumed && !head.includes('{') && /^.*[,;\t]/.test(head)) {
-    await text.return(undefined);
-    throw new UsageError(`${displayName(file)} is not JSON Lines. If it is a table, pass --format csv.`);
-  } else {
-    yield* readJsonLines(text, file);
-  }
+  if (/^(zip|zst|bz2|xz|7z|tar|tgz)$/.test(extension)) throw new UsageError(`${file} is compressed. Unpack it first.`);
+  return extension === 'xlsm' ? 'xlsx' : FORMATS.find((format) => format === extension);
 }

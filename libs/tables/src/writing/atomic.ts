@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import { access, chmod, constants, realpath, rename, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { UsageError } from '@hallumetry/formats';
+import { removeAbandoned, withScratchFile } from './scratch.js';
 
 /** Throws, before any work is done, if a file cannot be written or is one of the inputs. */
 export async function checkWritable(file: string, inputs: string[] = []): Promise<void> {
@@ -19,22 +18,10 @@ export async function checkWritable(file: string, inputs: string[] = []): Promis
   }
 }
 
-/** Lends a path beside a file, and removes whatever is there afterwards, also if the process exits first. */
-export async function withScratchFile(beside: string, use: (scratch: string) => Promise<void>): Promise<void> {
-  const scratch = `${beside}.${randomBytes(4).toString('hex')}.partial`;
-  const remove = (): void => rmSync(scratch, { force: true });
-  process.once('exit', remove);
-  try {
-    await use(scratch);
-  } finally {
-    process.off('exit', remove);
-    remove();
-  }
-}
-
 /** Replaces a file only once the new one is whole. A link is followed, and permissions are kept. */
 export async function replaceFile(file: string, write: (scratch: string) => Promise<void>): Promise<void> {
   const target = await realpath(file).catch(() => file);
+  await removeAbandoned(target);
   await withScratchFile(target, async (scratch) => {
     await write(scratch);
     const earlier = await stat(target).catch(() => null);

@@ -9,10 +9,22 @@ export async function originalTypes(file: string): Promise<Map<string, ColumnTyp
   return new Map(
     children.flatMap(({ element }) => {
       const restore = element.repetition_type === 'REPEATED' ? undefined : restorer(element);
-      const optional = { ...element, repetition_type: 'OPTIONAL' };
-      return restore ? [[element.name, { kind: 'original', element: optional, restore } as ColumnType]] : [];
+      const { logical_type: logical } = element;
+      // The writer encodes this annotation in a way that pyarrow refuses. `converted_type` says the same.
+      const written = {
+        ...element,
+        repetition_type: 'OPTIONAL',
+        logical_type: logical?.type === 'INTEGER' ? undefined : logical,
+      };
+      return restore ? [[element.name, { kind: 'original', element: written, restore } as ColumnType]] : [];
     }),
   );
+}
+
+/** A column that scoring replaced may not fit its original type: pandas saves an empty `warning` as numbers. */
+export function fits({ kind }: ColumnType, original: ColumnType): boolean {
+  const isNumbers = original.kind === 'original' && original.restore === Number;
+  return !isNumbers || kind === 'null' || kind === 'integer' || kind === 'double';
 }
 
 /** How to turn a value's text back into what the column stored. */
@@ -20,12 +32,26 @@ function restorer({
   type,
   converted_type: converted,
   logical_type: logical,
+  scale = 0,
 }: SchemaElement): ((text: string) => unknown) | undefined {
   const unit = logical?.type === 'TIMESTAMP' ? logical.unit : converted?.split('TIMESTAMP_')[1];
   if (unit) return (text) => ticksOf(text, DIGITS[unit as keyof typeof DIGITS]);
   if (converted === 'DATE') return (text) => new Date(text);
-  if (converted === 'DECIMAL' || type === 'INT32' || type === 'FLOAT' || type === 'DOUBLE') return Number;
+  if (converted === 'DECIMAL') return (text) => unscaled(text, scale);
+  if (converted === 'INTERVAL') return intervalBytes;
+  if (logical?.type === 'NULL') return undefined;
+  if (type === 'INT32' || type === 'FLOAT' || type === 'DOUBLE') return Number;
   return type === 'INT64' ? BigInt : undefined;
+}
+
+function unscaled(decimal: string, scale: number): bigint {
+  const [whole, fraction = ''] = decimal.split('.');
+  return BigInt(whole + fraction.padEnd(scale, '0'));
+}
+
+function intervalBytes(isoDuration: string): Uint8Array {
+  const [months, days, seconds] = isoDuration.match(/[\d.]+/g)!.map(Number);
+  return new Uint8Array(Uint32Array.of(months, days, Math.round(seconds * 1000)).buffer);
 }
 
 function ticksOf(isoTime: string, digits: number): bigint {

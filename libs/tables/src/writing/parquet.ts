@@ -1,7 +1,7 @@
 import { fileWriter, parquetWriteRows } from 'hyparquet-writer';
 import type { Row } from '../types.js';
 import type { Rows } from './json-lines.js';
-import { originalTypes } from './parquet-origin.js';
+import { fits, originalTypes } from './parquet-origin.js';
 import { type ColumnType, conform, NULL, schemaOf, widen } from './parquet-types.js';
 import { mergeColumns, spool } from './spool.js';
 
@@ -22,7 +22,7 @@ export async function writeParquet(rows: Rows, file: string, input?: string): Pr
     // Parquet has no table without columns.
     if (columns.length === 0) inspect({ error: null });
     for (const [name, type] of input?.toLowerCase().endsWith('.parquet') ? await originalTypes(input) : []) {
-      if (fields.has(name) && !fields.has(`input_${name}`)) fields.set(name, type);
+      if (fields.has(name) && !fields.has(`input_${name}`) && fits(fields.get(name)!, type)) fields.set(name, type);
     }
     await parquetWriteRows({
       writer: fileWriter(file),

@@ -3,8 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { parseJson, toJson } from '../json.js';
 import type { Row } from '../types.js';
-import { withScratchFile } from './atomic.js';
 import type { Rows } from './json-lines.js';
+import { withScratchFile } from './scratch.js';
 
 /**
  * A table's columns must be known before its first row is written, and the last row may bring a new one.

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,11 +6,13 @@ import fc from 'fast-check';
 import { asyncBufferFromFile, parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { spreadLayers } from '../../../api/src/rows/spread-layers.js';
+import { toJson } from '../json.js';
 import { readEntries } from '../reading/read-entries.js';
 import { guard, unguard } from './formula-guard.js';
 import { writeFile } from './write-file.js';
 
 const PYARROW = fileURLToPath(new URL('../../fixtures/pyarrow.parquet', import.meta.url));
+const DUCKDB = fileURLToPath(new URL('../../fixtures/duckdb.parquet', import.meta.url));
 let folder;
 const at = (name) => join(folder, name);
 beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'hallumetry-'))));
@@ -37,6 +39,16 @@ it('writes CSV with every column, one for each layer, and no formula', async () 
     '',
   ]);
   expect((await read(at('a.csv'))).map(({ text }) => text)).toEqual(['=1+1', '-3']);
+});
+
+it('keeps the name of a column that looks like a formula, however often it passes through', async () => {
+  let rows = [{ '+/-': '=1', "'=a": 'b', scored_with: 'x' }];
+  for (const name of ['a.csv', 'b.tsv', 'c.csv']) {
+    await writeFile(rows, at(name));
+    rows = await read(at(name));
+  }
+  expect(rows).toEqual([{ '+/-': '=1', "'=a": 'b', scored_with: 'x' }]);
+  expect(readFileSync(at('c.csv'), 'utf8')).toBe("\ufeff'+/-,''=a,scored_with\n'=1,b,x\n");
 });
 
 it('can undo its guard against formulas', () => {
@@ -67,6 +79,7 @@ it("reads pyarrow's Parquet, and writes it back with the same values and types",
     day: '2024-02-29',
     price: 19.99,
     weight: 1,
+    label: -1,
   });
   expect(rows[1].at).toBe('1969-12-31T23:59:59.999999999Z');
 
@@ -78,6 +91,38 @@ it("reads pyarrow's Parquet, and writes it back with the same values and types",
     ]);
   expect(await read(at('a.parquet'))).toEqual(rows);
   expect(await types(at('a.parquet'))).toEqual(await types(PYARROW));
+});
+
+it("keeps narrow and unsigned integers, long decimals and intervals through DuckDB's Parquet", async () => {
+  const rows = await read(DUCKDB);
+  expect(rows.map(toJson)).toEqual([
+    '{"i8":-128,"u8":255,"u32":4294967295,"u64":18446744073709551615,"wide":-12345678901234567890.12,"narrow":100,"span":"P14M3DT4.5S","warning":null}',
+    '{"i8":null,"u8":0,"u32":1,"u64":1,"wide":0,"narrow":0.05,"span":null,"warning":null}',
+  ]);
+  const warned = rows.map((row) => ({ ...row, warning: 'Text' }));
+  await writeFile(warned, at('a.parquet'), { input: DUCKDB });
+  expect(await read(at('a.parquet'))).toEqual(warned);
+});
+
+it('marks narrow integers only in the way that pyarrow can read', async () => {
+  await writeFile(await read(PYARROW), at('a.parquet'), { input: PYARROW });
+  const { schema } = await parquetMetadataAsync(await asyncBufferFromFile(at('a.parquet')));
+  const { converted_type, logical_type } = schema.find(({ name }) => name === 'label');
+  expect([converted_type, logical_type]).toEqual(['INT_8', undefined]);
+});
+
+it("removes an old scratch file of the same output, and leaves a running writer's and any other file", async () => {
+  const kept = ['a.csv.0123abcd.partial', 'a.csv.notes.partial', 'b.csv.0123abcd.partial'];
+  for (const name of [...kept, 'a.csv.4567abcd.partial']) writeFileSync(at(name), '');
+  for (const name of [...kept.slice(1), 'a.csv.4567abcd.partial']) utimesSync(at(name), 0, 0);
+  async function* overtaken() {
+    yield { text: 'first' };
+    await writeFile([{ text: 'other' }], at('a.csv'));
+    yield { text: 'last' };
+  }
+  await writeFile(overtaken(), at('a.csv'));
+  expect(await read(at('a.csv'))).toEqual([{ text: 'first' }, { text: 'last' }]);
+  expect(readdirSync(folder)).toEqual(['a.csv', ...kept]);
 });
 
 it.each(['a.jsonl', 'a.csv', 'a.parquet'])('leaves an earlier %s alone, and nothing else, on failure', async (name) => {

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { countKnown, fieldKey } from '../fields.js';
 import { isRow } from '../json.js';
 import type { Row } from '../types.js';
@@ -62,13 +63,16 @@ function fromLabelled(object: Row, expected: string[], keysOf: KeysOf): Row[] | 
   const areNumbers = (keys: string[]): boolean => keys.every((key) => /^\d+$/.test(key));
   if (countKnown(inner, expected) > countKnown(outer, expected) || areNumbers(outer)) return withIndex(parts, outer);
 
-  const hasLabels = (part: Row): boolean =>
-    Object.keys(part).length === inner.length && inner.every((label) => Object.hasOwn(part, label));
   // One row's prompt and response may each be a turn.
-  const areColumns = areNumbers(inner) || (countKnown(outer, expected) > 0 && !inner.includes('content'));
-  if (!areColumns || !parts.every(hasLabels)) return undefined;
-  const rows = inner.map((label) => Object.fromEntries(outer.map((name, i) => [name, parts[i][label]])));
-  return withIndex(rows, inner);
+  const areColumns =
+    countKnown(outer, expected) > 0 ? !inner.includes('content') : parts.every((part) => areNumbers(keysOf(part)));
+  if (!areColumns) return undefined;
+  const labels = [...new Set(parts.flatMap(keysOf))];
+  // Columns that share few labels are no table, and filling their gaps could take gigabytes.
+  if (labels.length * parts.length > 2 * sum(parts, (part) => keysOf(part).length)) return undefined;
+  const cell = (part: Row, label: string): unknown => (Object.hasOwn(part, label) ? part[label] : null);
+  const rows = labels.map((label) => Object.fromEntries(outer.map((name, i) => [name, cell(parts[i], label)])));
+  return withIndex(rows, labels);
 }
 
 /** Labels that do more than count the rows are kept, under the name that pandas' `reset_index` gives them. */

@@ -36,7 +36,7 @@ export async function* readJsonObjects(
     else if (typeof key === 'string') (keys.get(parent!) ?? keys.set(parent!, []).get(parent!)!).push(key);
   };
 
-  const objects = parsed(text, file, parser, ready, MAX_JSON_TABLE_LENGTH);
+  const objects = parsed(withinTableLimit(text, file), file, parser, ready, MAX_JSON_TABLE_LENGTH);
   try {
     const [first, length] = (await objects.next()).value!;
     const { value: second } = await objects.next();
@@ -94,6 +94,20 @@ async function* parsed(
 
   for await (const piece of text) yield* feed(piece, false);
   yield* feed('', true);
+}
+
+/** Holds the text back until a second object seems to start, so that one too long is refused without being parsed. */
+async function* withinTableLimit(text: AsyncIterable<string>, file: string): AsyncGenerator<string> {
+  const held: string[] = [];
+  let length = 0;
+  let isSeveral = false;
+  for await (const piece of text) {
+    isSeveral ||= /\}\s*\{/.test((held.at(-1) ?? '') + piece);
+    held.push(piece);
+    if (isSeveral) yield* held.splice(0);
+    else if ((length += piece.length) > MAX_JSON_TABLE_LENGTH) throw tableTooLong(file);
+  }
+  yield* held;
 }
 
 function tableTooLong(file: string): Error {

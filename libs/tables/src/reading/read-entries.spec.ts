@@ -39,6 +39,13 @@ describe("pandas' JSON", () => {
     const rows = await read(saved('a.json', text));
     expect(rows.map(({ index, response }) => `${index} ${response}`)).toEqual(['7 Yes', '3 No']);
   });
+
+  it('has null where a column lacks a label', async () => {
+    expect(await read(saved('a.json', '{"prompt": {"0": "a", "1": "b"}, "response": {"1": "c"}}'))).toEqual([
+      { prompt: 'a', response: null },
+      { prompt: 'b', response: 'c' },
+    ]);
+  });
 });
 
 it('reads the list of a JSON object that is named', async () => {

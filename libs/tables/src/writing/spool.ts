@@ -1,10 +1,17 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { parseJson, toJson } from '../json.js';
+import { stringify } from 'lossless-json';
+import { parseJson } from '../json.js';
 import type { Row } from '../types.js';
 import type { Rows } from './json-lines.js';
 import { withScratchFile } from './scratch.js';
+
+/** It would otherwise become null. 1e999 overflows to it when it is read back. */
+const INFINITY = {
+  test: (value: unknown) => value === Infinity || value === -Infinity,
+  stringify: (value: unknown) => String(value).replace('Infinity', '1e999'),
+};
 
 /**
  * A table's columns must be known before its first row is written, and the last row may bring a new one.
@@ -19,8 +26,9 @@ export async function spool(
   async function* lines(): AsyncGenerator<string> {
     for await (const row of rows) {
       inspect(row);
+      const json = stringify(row, null, undefined, [INFINITY])!;
       // Newer versions of readline also end a line at these two characters.
-      yield `${toJson(row).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`;
+      yield `${json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`;
     }
   }
   async function* readBack(file: string): AsyncGenerator<Row> {

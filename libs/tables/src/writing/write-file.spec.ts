@@ -61,10 +61,10 @@ it('can undo its guard against formulas', () => {
 
 it('gives each Parquet column a type that fits its last row too', async () => {
   const rows = Array.from({ length: 1500 }, (_, i) => ({ n: i, id: 2n ** 62n, list: [null, 0.5], any: 1 }));
-  await writeFile([...rows, { n: 0.5, any: 'x\u2028', late: { a: true } }], at('a.parquet'));
+  await writeFile([...rows, { n: -Infinity, any: 'x\u2028', late: { a: true } }], at('a.parquet'));
   const back = await read(at('a.parquet'));
   expect(back[1499]).toEqual({ n: 1499, id: 2n ** 62n, list: [null, 0.5], any: '1', late: null });
-  expect(back[1500]).toEqual({ n: 0.5, id: null, list: null, any: 'x\u2028', late: { a: true } });
+  expect(back[1500]).toEqual({ n: -Infinity, id: null, list: null, any: 'x\u2028', late: { a: true } });
 });
 
 it("reads pyarrow's Parquet, and writes it back with the same values and types", async () => {

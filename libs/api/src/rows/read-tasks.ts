@@ -3,11 +3,13 @@ import { type Columns, displayName, fieldKey, isRegularFile, readEntries, type S
 import type { Job } from '../options.js';
 import type { FieldOptions } from '../types.js';
 import { noResponse, pairFields } from './pair.js';
-import { type Task, taskOf } from './task.js';
+import { taskOf } from './task.js';
+import type { ArrivingTask } from './windows.js';
 
-export async function* readTasks(source: Source, { fields, read, normalization }: Job): AsyncGenerator<Task> {
+export async function* readTasks(source: Source, { fields, read, normalization }: Job): AsyncGenerator<ArrivingTask> {
+  const isLive = typeof source === 'string' ? !(await isRegularFile(source)) : Symbol.asyncIterator in source;
   for await (const entry of readEntries(source, pairColumns(source, fields), read)) {
-    yield taskOf(entry, fields, normalization);
+    yield { ...taskOf(entry, fields, normalization), isLive };
   }
 }
 

@@ -1,7 +1,7 @@
 import { parseCalls, writeCalls } from './calls.js';
 import { valuesInQuestion } from './in-question.js';
 import type { Item } from './items.js';
-import { judge, toolFor, type Verdict } from './judge.js';
+import { judge, type Verdict } from './judge.js';
 import type { Planted } from './plant.js';
 
 export const SOURCES = ['planted', 'generated'] as const;
@@ -12,8 +12,6 @@ export interface Attempt {
   item: Item;
   source: Source;
   response: string;
-  /** Of the function that the item expects; folds and resamples keep its attempts together. */
-  name: string;
   verdict: Verdict;
   /** False for a response that does not parse. */
   inQuestion: boolean;
@@ -22,14 +20,10 @@ export interface Attempt {
 export function attempt(item: Item, source: Source, response: string): Attempt {
   const calls = parseCalls(response);
   const inQuestion = calls !== null && valuesInQuestion(calls, item.turns);
-  return { item, source, response, name: functionOf(item), verdict: judge(item, calls), inQuestion };
+  return { item, source, response, verdict: judge(item, calls), inQuestion };
 }
 
 export function plantedAttempts(item: Item, planted: ReadonlyMap<string, Planted>): Attempt[] {
   const pair = planted.get(item.id);
   return pair ? [pair.right, pair.wrong].map((calls) => attempt(item, 'planted', writeCalls(calls))) : [];
-}
-
-export function functionOf({ answers, tools }: Item): string {
-  return toolFor(answers[0], tools).name;
 }

@@ -17,6 +17,8 @@ it.each([
   `<think>{</think>\n<tool_call>${json}</tool_call>`,
   `[TOOL_CALLS][${json}]`,
   `<|tool_call|>[${json}]`,
+  `<|tool_call|>[${json}]<|/tool_call|>`,
+  `<|python_tag|>${json}<|eom_id|>`,
   `\`\`\`json\n${json}\n\`\`\``,
   '<|python_tag|>{"name": "f", "parameters": {"x": 1}}',
   '[{"type": "function", "function": {"name": "f", "arguments": "{\\"x\\": 1}"}}]',
@@ -24,8 +26,17 @@ it.each([
   expect(parseCalls(text)).toEqual([call]);
 });
 
-it('reads parallel calls, each in its own tags, and a list of none', () => {
-  expect(parseCalls(`<tool_call>${json}</tool_call>\n<tool_call>${json}</tool_call>`)).toEqual([call, call]);
+it.each([
+  `<tool_call>${json}</tool_call>\n<tool_call>${json}</tool_call>`,
+  `<|tool_call|>[${json}, ${json}]<|/tool_call|><|end|>`,
+  `${json}; ${json}`,
+  `<|python_tag|>${json} ;\n${json};<|eom_id|>`,
+  `${json}\n${json};`,
+])('reads the parallel calls of %j', (text) => {
+  expect(parseCalls(text)).toEqual([call, call]);
+});
+
+it('reads a list of no calls', () => {
   expect(parseCalls('<tool_call>[]</tool_call>')).toEqual([]);
 });
 
@@ -37,13 +48,16 @@ it.each([
   '[{"name": "f", "arguments": {"x": 2 + 2}}]',
   '[{"name": "f"}]',
   `[${json}, 3]`,
+  `${json}; {"name": "g"`,
+  `${json}; g(x=1)`,
+  `[${json}; ${json}]`,
   '['.repeat(100_000),
 ])('finds no call in case %#', (text) => {
   expect(parseCalls(text)).toBeNull();
 });
 
 it('reads back whatever it writes, markers inside strings included', () => {
-  const text = fc.oneof(fc.string(), fc.constantFrom('```', '"</tool_call>', '\\', '\n[TOOL_CALLS]\0'));
+  const text = fc.oneof(fc.string(), fc.constantFrom('```', '}; {', '"</tool_call>', '\\', '\n[TOOL_CALLS]\0'));
   const leaf = fc.oneof(text, fc.bigInt(), fc.double({ noNaN: true, min: 1e-30, max: 1e30 }), fc.boolean());
   const calls = fc.array(fc.record({ name: text, arguments: fc.record({ a: leaf, b: fc.array(leaf) }) }));
   fc.assert(

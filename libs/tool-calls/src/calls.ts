@@ -10,11 +10,14 @@ export function writeCalls(calls: readonly Call[]): string {
   return `<tool_call>${writeValue(calls.map(({ name, arguments: given }) => ({ name, arguments: given })))}</tool_call>`;
 }
 
-/** What chat templates put around a call's JSON: Hermes and Qwen, Granite, Llama, Mistral, and Markdown. */
-const MARKER = /<\/?tool_call>|<\|tool_call\|>|<\|python_tag\|>|\[TOOL_CALLS\]|```(?:json)?/;
+/** What is put around a call's JSON: by Hermes and Qwen; the special tokens of Granite, Llama and Phi; Mistral; Markdown. */
+const MARKER = /<\/?tool_call>|<\|\/?\w+\|>|\[TOOL_CALLS\]|```(?:json)?/;
+
+/** Llama writes parallel calls as `{...}; {...}`. The semicolon may be left out, or may end the last call too. */
+const SEPARATOR = /(?<=\})\s*(?:;(?=\s*(?:[{<]|$))|(?=\{))/;
 
 /** Strings are matched too, so that a marker inside an argument is passed over. */
-const STRING_OR_MARKER = new RegExp(String.raw`("(?:[^"\\\n]|\\.)*")|${MARKER.source}`, 'g');
+const STRING_OR_MARKER = new RegExp(String.raw`("(?:[^"\\\n]|\\.)*")|${MARKER.source}|${SEPARATOR.source}`, 'g');
 
 /** The calls in a model's answer, read as JSON and never run; null if there are none to read, or one is broken. */
 export function parseCalls(text: string): Call[] | null {

@@ -2,11 +2,19 @@ import { seededRandom } from '@hallumetry/statistics';
 import { group, mean, range } from 'd3-array';
 import { describe, expect, it } from 'vitest';
 import { madeUpItems } from '../fixtures/items.js';
-import { attempt, functionOf, plantedAttempts } from './attempts.js';
+import { attempt, plantedAttempts } from './attempts.js';
 import { evaluate, isWrong } from './evaluate.js';
+import { functionOf, groupFunctions } from './function-groups.js';
 import { plant } from './plant.js';
 
-const items = madeUpItems(120);
+// Each of 60 functions has two names, and one description.
+const items = madeUpItems(120).map((item, i) => {
+  const name = `alias${i}`;
+  const description = ['verb', 'noun', 'place'].map((word) => `${word}${i >> 1}`).join(' ');
+  return { ...item, tools: [{ ...item.tools[0], name, description }], answers: [{ ...item.answers[0], name }] };
+});
+const purposeOf = (item) => functionOf(item).description;
+const functionGroups = groupFunctions(items);
 const planted = plant(items);
 const layers = [4, 9];
 const PLANTED = { source: 'planted', subset: 'all' };
@@ -31,13 +39,14 @@ describe('where one layer knows', async () => {
   const result = await evaluate(
     observed(attempts, (each) => Number(isWrong(each))),
     PLANTED,
-    { layers },
+    { layers, functionGroups },
   );
 
   it('finds the layer', () => {
     expect(result).toMatchObject({
       items: 120,
-      functions: 60,
+      functions: 120,
+      groups: 60,
       calls: 240,
       wrong: 120,
       layer: 9,
@@ -51,14 +60,14 @@ describe('where one layer knows', async () => {
     expect(Math.abs(mean(result.shuffled) - 0.5)).toBeLessThan(0.06);
   });
 
-  it('has no function name on both sides of a split', () => {
-    const names = new Map(items.map((item) => [item.id, functionOf(item)]));
-    const byName = group(
+  it('has no function on both sides of a split, under either of its names', () => {
+    const purposes = new Map(items.map((item) => [item.id, purposeOf(item)]));
+    const byPurpose = group(
       result.predictions,
-      ({ id }) => names.get(id),
+      ({ id }) => purposes.get(id),
       ({ fold }) => fold,
     );
-    expect([...byName.values()].map((folds) => folds.size)).toEqual(Array(60).fill(1));
+    expect([...byPurpose.values()].map((folds) => folds.size)).toEqual(Array(60).fill(1));
     expect(new Set(result.predictions.map(({ fold }) => fold)).size).toBe(5);
   });
 
@@ -74,11 +83,11 @@ describe('generated calls', () => {
     const [right, wrong] = plantedAttempts(item, planted);
     return attempt(item, 'generated', broken ? 'No.' : (isRight ? right : wrong).response);
   };
-  const run = (rows, subset) => evaluate(rows, { source: 'generated', subset }, { layers });
+  const run = (rows, subset) => evaluate(rows, { source: 'generated', subset }, { layers, functionGroups });
 
   it('gain nothing from states that only tell functions apart', async () => {
-    const attempts = items.map((item) => answer(item, seededRandom('label', functionOf(item)).next() < 0.5));
-    const rows = observed(attempts, ({ name }, channel) => 10 * seededRandom(name, channel).normal());
+    const attempts = items.map((item) => answer(item, seededRandom('label', purposeOf(item)).next() < 0.5));
+    const rows = observed(attempts, ({ item }, channel) => 10 * seededRandom(purposeOf(item), channel).normal());
     expect((await run(rows, 'all')).auroc.value).toBeLessThan(0.65);
   });
 

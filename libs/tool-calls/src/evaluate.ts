@@ -12,9 +12,10 @@ import {
 } from '@hallumetry/statistics';
 import { range } from 'd3-array';
 import type { Attempt } from './attempts.js';
+import { functionOf } from './function-groups.js';
 import type { Evaluation, Interval, Refusal } from './results.js';
 
-/** The fewest distinct functions with a right call, and with a wrong one, that give an AUROC. */
+/** The fewest groups of functions with a right call, and with a wrong one, that give an AUROC. */
 export const MIN_FUNCTIONS = 10;
 
 /** With two folds held out, a third must still have the class. */
@@ -30,6 +31,13 @@ export interface Observation extends Attempt, Scores {
 /** Which calls an evaluation is of. */
 export type Selection = Pick<Evaluation, 'source' | 'subset'>;
 
+interface EvaluateOptions {
+  layers: readonly number[];
+  /** From `groupFunctions`. Folds and resamples keep a group's attempts together. */
+  functionGroups: ReadonlyMap<string, number>;
+  signal?: AbortSignal;
+}
+
 export function select<Row extends Attempt>(rows: readonly Row[], { source, subset }: Selection): Row[] {
   return rows.filter((row) => row.source === source && (subset === 'all' || row.verdict !== 'unparsed'));
 }
@@ -42,13 +50,13 @@ export function isWrong({ verdict }: Pick<Attempt, 'verdict'>): boolean {
 export async function evaluate(
   observations: readonly Observation[],
   selection: Selection,
-  { layers, signal }: { layers: readonly number[]; signal?: AbortSignal },
+  { layers, functionGroups, signal }: EvaluateOptions,
 ): Promise<Evaluation | Refusal> {
   const rows = select(observations, selection);
   const labels = rows.map(isWrong);
-  const groups = rows.map(({ name }) => name);
+  const groups = rows.map(({ item }) => functionGroups.get(item.id)!);
   const folds = dealFolds({ labels, groups });
-  const error = shortage(rows, folds, selection);
+  const error = shortage(rows, groups, folds, selection);
   if (error) return { ...selection, error };
 
   const shuffles = range(SHUFFLES).map((shuffle) => seededRandom('shuffled labels', shuffle).shuffle(labels));
@@ -69,7 +77,8 @@ export async function evaluate(
   return {
     ...selection,
     items: new Set(rows.map(({ item }) => item.id)).size,
-    functions: new Set(groups).size,
+    functions: new Set(rows.map(({ item }) => functionOf(item).name)).size,
+    groups: new Set(groups).size,
     calls: rows.length,
     wrong: labels.filter(Boolean).length,
     unparsed: rows.filter(({ verdict }) => verdict === 'unparsed').length,
@@ -97,10 +106,15 @@ function interval({ value, low, high }: Estimate): Interval {
 }
 
 /** Why these calls cannot give an AUROC, if they cannot. */
-function shortage(rows: readonly Attempt[], folds: number[], { source, subset }: Selection): string | undefined {
+function shortage(
+  rows: readonly Attempt[],
+  groups: number[],
+  folds: number[],
+  { source, subset }: Selection,
+): string | undefined {
   for (const kind of ['right', 'wrong']) {
     const members = range(rows.length).filter((row) => isWrong(rows[row]) === (kind === 'wrong'));
-    const functions = new Set(members.map((row) => rows[row].name)).size;
+    const functions = new Set(members.map((row) => groups[row])).size;
     if (functions >= MIN_FUNCTIONS && new Set(members.map((row) => folds[row])).size >= MIN_FOLDS) continue;
     const calls = `${source} calls${subset === 'parsed' ? ' that parse' : ''}`;
     return (

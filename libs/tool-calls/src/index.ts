@@ -1,6 +1,7 @@
-export { attempt, type Attempt, functionOf, plantedAttempts, type Source, SOURCES } from './attempts.js';
+export { attempt, type Attempt, plantedAttempts, type Source, SOURCES } from './attempts.js';
 export { parseCalls, writeCalls } from './calls.js';
 export { evaluate, isWrong, MIN_FUNCTIONS, type Observation, select, type Selection } from './evaluate.js';
+export { groupFunctions } from './function-groups.js';
 export { CATEGORIES, type Category, type Item, parseItems, sampleItems, type TextFile, type Tool } from './items.js';
 export { judge } from './judge.js';
 export { plant, type Planted } from './plant.js';

@@ -1,6 +1,7 @@
 import { digestsSchema, renderingSchema } from '@hallumetry/formats';
 import * as z from 'zod';
 import { SOURCES } from './attempts.js';
+import { GROUPINGS } from './function-groups.js';
 import { CATEGORIES } from './items.js';
 import { VERDICTS } from './judge.js';
 
@@ -13,7 +14,10 @@ const evaluationSchema = z.object({
   /** `parsed` leaves out the generated responses that do not parse. */
   subset: z.enum(['all', 'parsed']),
   items: z.int(),
+  /** Distinct names of functions. */
   functions: z.int(),
+  /** Groups of similar functions; absent where the grouping is by name. */
+  groups: z.int().optional(),
   calls: z.int(),
   wrong: z.int(),
   unparsed: z.int(),
@@ -58,6 +62,7 @@ export const resultsSchema = z.object({
   }),
   rendering: renderingSchema,
   device: z.string(),
+  grouping: z.enum(GROUPINGS),
   /** `sha256` is of each of BFCL's files that was read. */
   data: z.object({ categories: z.array(z.enum(CATEGORIES)), items: z.int(), sha256: z.record(z.string(), z.string()) }),
   /** Null if no call was generated. `cutOff` counts the responses that reached `maxTokens`. */

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { group, mean, sum } from 'd3-array';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadProbeResults, paperProbes } from './stored.js';
@@ -35,6 +36,12 @@ it.each([
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'model.json'), text);
   expect(() => loadProbeResults(folder)).toThrow(message);
+});
+
+it('reads results of format 1 as grouped by name, with no template variables', () => {
+  const [results] = loadProbeResults(fileURLToPath(new URL('../fixtures/results-format-1', import.meta.url)));
+  expect(results).toMatchObject({ format: 2, grouping: 'name', evaluations: [{ functions: 12, calls: 48 }] });
+  expect(results.rendering).toEqual({ template: true, variables: {} });
 });
 
 it('says what was run, what gave no number, and what was not run', () => {

@@ -10,7 +10,7 @@ const resultsFormat = {
   kind: "a file of a probe's results",
   version: RESULTS_FORMAT,
   schema: resultsSchema,
-  migrations: { 1: withFormat1Rendering },
+  migrations: { 1: (stored: object) => ({ ...withFormat1Rendering(stored), grouping: 'name' }) },
   remedy: 'Restore it, or make it again with hallumetry probe --out.',
 };
 

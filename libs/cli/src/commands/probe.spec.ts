@@ -82,6 +82,7 @@ describe('probe', () => {
     expect(output).toMatch(/do not parse +0 \(0%\) +3 \(13%\) +0 \(0%\)/);
     expect(status).toBe(0);
     expect(rowsOf('results.json')[0]).toMatchObject({
+      grouping: 'similarity',
       generation: { cutOff: 3 },
       evaluations: [
         { source: 'planted', subset: 'all', calls: 48, wrong: 24, baselines: { inQuestion: { value: 1 } } },

@@ -2,8 +2,9 @@ import { type ModelOptions, resolveOptions, setupOf } from '@hallumetry/api/part
 import { count, UsageError } from '@hallumetry/formats';
 import type { Scorer } from '@hallumetry/scoring';
 import type { Row } from '@hallumetry/tables';
-import { functionOf, plantedAttempts, type Source } from '../attempts.js';
+import { plantedAttempts, type Source } from '../attempts.js';
 import { evaluate, isWrong, MIN_FUNCTIONS, type Observation, type Selection } from '../evaluate.js';
+import { groupFunctions } from '../function-groups.js';
 import { type Category, type Item, sampleItems } from '../items.js';
 import { plant } from '../plant.js';
 import { type ProbeResults, RESULTS_FORMAT } from '../results.js';
@@ -37,7 +38,9 @@ export async function train(options: TrainOptions, reporter: Reporter): Promise<
   const job = resolveOptions(options);
   const bfcl = await readBfcl(categories, options.bfcl, signal);
   const items = sampleItems(bfcl.items.flat(), options.items);
-  checkEnough(items);
+  // Grouped before sampling, so that an item's group does not depend on the sample.
+  const functionGroups = groupFunctions(bfcl.items.flat());
+  checkEnough(items, functionGroups);
   // Wrong values come from an item's whole category, so that they depend neither on the sample nor on other categories.
   const planted = new Map(sources.includes('planted') ? bfcl.items.flatMap((category) => [...plant(category)]) : []);
 
@@ -57,10 +60,11 @@ export async function train(options: TrainOptions, reporter: Reporter): Promise<
       model: { ...scorer.model, digests: await scorer.model.digests() },
       rendering: scorer.rendering,
       device: scorer.device,
+      grouping: 'similarity',
       data: { categories, items: items.length, sha256: bfcl.sha256 },
       generation: generated && { maxTokens, cutOff: generated.cutOff },
       unscored: unscored.length,
-      evaluations: await evaluateAll(rows, sources, scorer, reporter),
+      evaluations: await evaluateAll(rows, sources, functionGroups, scorer, reporter),
     };
     const [first] = results.evaluations;
     const setup = await setupOf(scorer, job);
@@ -70,17 +74,18 @@ export async function train(options: TrainOptions, reporter: Reporter): Promise<
   }
 }
 
-function checkEnough(items: Item[]): void {
-  const functions = new Set(items.map(functionOf)).size;
+function checkEnough(items: Item[], functionGroups: Map<string, number>): void {
+  const functions = new Set(items.map(({ id }) => functionGroups.get(id))).size;
   if (functions >= MIN_FUNCTIONS) return;
   throw new UsageError(
-    `Too few items for a probe: they call ${count(functions, 'function')}, and it needs ${MIN_FUNCTIONS}. Use more items.`,
+    `Too few items for a probe: they call ${count(functions, 'different function')}, and it needs ${MIN_FUNCTIONS}. Use more items.`,
   );
 }
 
 async function evaluateAll(
   rows: Observation[],
   sources: Source[],
+  functionGroups: Map<string, number>,
   { layers }: Scorer,
   { tell, signal }: Reporter,
 ): Promise<ProbeResults['evaluations']> {
@@ -89,7 +94,7 @@ async function evaluateAll(
   const evaluations = [];
   for (const selection of selections) {
     tell(`Cross-validating: ${titleOf(selection)}.`);
-    evaluations.push(await evaluate(rows, selection, { layers, signal }));
+    evaluations.push(await evaluate(rows, selection, { layers, functionGroups, signal }));
   }
   return evaluations;
 }

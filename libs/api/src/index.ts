@@ -34,7 +34,7 @@ export async function* score(source: Source, options: ScoreOptions = {}): AsyncG
  * held-out rows. Read `evaluation.warnings` before trusting the result.
  *
  * @example
- * const detector = await calibrate(score('labelled.csv'), { label: 'wrong', group: 'prompt' });
+ * const detector = await calibrate(score('labelled.csv'), { label: 'wrong' });
  * for await (const row of score('new.csv', { detector })) console.log(row.flag);
  */
 export async function calibrate(scores: Source, options: CalibrateOptions): Promise<Calibration> {

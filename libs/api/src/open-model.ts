@@ -3,7 +3,7 @@ import { openScorer, type Scorer } from '@hallumetry/scoring';
 import type { Job } from './options.js';
 
 /** Hex digits kept of each digest: 64 bits tell models apart, and every row carries them. */
-const DIGEST_LENGTH = 16;
+export const DIGEST_LENGTH = 16;
 
 export async function openModel({ scorer: options, detector, report }: Job): Promise<Scorer> {
   const scorer = await openScorer({
@@ -21,7 +21,8 @@ export async function openModel({ scorer: options, detector, report }: Job): Pro
 }
 
 /** How a job scores, once its model is open. Throws if that is not its detector's model. */
-export async function setupOf({ model, span, rendering }: Scorer, { normalization, detector }: Job): Promise<Setup> {
+export async function setupOf({ model, span, rendering }: Scorer, job: Job): Promise<Setup> {
+  const { fields, normalization, detector } = job;
   const whole = await model.digests();
   const part = (name: keyof Digests): string => whole[name].slice(0, DIGEST_LENGTH);
   const digests = {
@@ -30,7 +31,13 @@ export async function setupOf({ model, span, rendering }: Scorer, { normalizatio
     tokenizer: part('tokenizer'),
     template: part('template'),
   };
-  const setup = { model: model.id, revision: model.revision, digests, span, rendering, normalization };
+  const fieldNames = {
+    prompt: fields.promptField || null,
+    response: fields.responseField || null,
+    context: fields.contextField || null,
+    answer: fields.answerField || null,
+  };
+  const setup = { model: model.id, revision: model.revision, digests, span, rendering, fieldNames, normalization };
   if (detector) checkModel({ kind: 'detector', setup: detector.setup }, setup);
   return setup;
 }

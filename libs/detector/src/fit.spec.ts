@@ -15,6 +15,7 @@ function scored(count, { shift = 0, longer = 0, layers = 3 } = {}) {
   return range(count).map((i) => ({
     wrong: i % 2,
     question: i >> 1,
+    prompt: `Prompt ${i}`,
     tokens: 30,
     hs: range(layers).map((at) => random.normal(at === layers - 1 ? shift * (i % 2) : 0)),
     nll: random.normal(),
@@ -63,9 +64,101 @@ it.each([
   ['verdict', ['correct', 'incorrect'], undefined],
   ['verdict', ['fine', 'Bad'], 'bad'],
   ['grade', [1, 0], 'false'],
+  ['answer_correct', [true, false], 'false'],
+  ['responseIsWrong', ['no', 'yes'], undefined],
+  ['has_hallucination', [0, 1], undefined],
+  ['fault', ['None', 'intrinsic'], 'intrinsic'],
+  ['entity', ['known', 'unknown'], 'unknown'],
 ])('reads the labels %s: %j', async (label, values, positive) => {
   const rows = scored(40, { shift: 9 }).map((row) => ({ ...row, [label]: values[row.wrong] }));
   expect(await calibrate(rows, { label, positive })).toMatchObject({ layer: 12, direction: 'higher' });
+});
+
+it.each([
+  'answer_correct',
+  'correctness',
+  'faithfulness',
+  'label',
+  'passed',
+  'not_hallucinated',
+  'no_errors',
+  'hallucination_free',
+  'hallucination_check',
+  'right_or_wrong',
+])('asks which value marks a hallucination in a field named %s', async (label) => {
+  const rows = scored(40).map((row) => ({ ...row, [label]: row.wrong }));
+  await expect(calibrate(rows, { label })).rejects.toThrow(/--positive false if .* --positive true if/);
+});
+
+it('counts each value that is named as positive, and refuses one that no row has', async () => {
+  const rows = scored(48, { shift: 9 }).map((row, i) => ({ ...row, grade: ['A', 'F', 'B', 'E'][i % 4] }));
+  const { calibration, negative } = await fitDetector(rows, { label: 'grade', positive: ['e', 'f'] });
+  expect(calibration.evaluation).toMatchObject({ hallucinated: 24, sound: 24, positive: ['f', 'e'] });
+  expect(negative).toEqual(['a', 'b']);
+  await expect(calibrate(rows, { label: 'grade', positive: ['e', 'g'] })).rejects.toThrow('"grade" is "g"');
+});
+
+it.each([
+  [['good', 'bad'], 'bad'],
+  [['incorrect', 'correct'], undefined],
+])('counts missing labels apart from %j', async (values, positive) => {
+  const missing = ['NA', 'n/a', '#N/A', NaN, 'nan', '<NA>', 'NULL', 'None', '\\N', '-', '?', 'unknown', ' ', null];
+  const rows = scored(40 + missing.length).map((row, i) => ({
+    ...row,
+    verdict: i < 40 ? values[row.wrong] : missing[i - 40],
+  }));
+  const { evaluation } = await calibrate(rows, { label: 'verdict', positive });
+  expect(evaluation).toMatchObject({ hallucinated: 20, sound: 20 });
+  expect(evaluation.warnings.at(-1)).toMatch(/^Left out: 14 rows with no label. Taken for no label: na, n\/a/);
+});
+
+it.each([
+  ['its digest', (row) => ({ scored_with: { ...row.scored_with, promptDigest: `${row.question}` } })],
+  ['its text', (row) => ({ prompt: `Question ${row.question}` })],
+  [
+    'the turns before the response',
+    ({ question, prompt }) => ({
+      prompt: null,
+      question: null,
+      messages: [
+        { role: 'user', content: `Question ${question}` },
+        { role: 'assistant', content: prompt },
+      ],
+    }),
+  ],
+])("keeps a prompt's rows in one fold, by %s", async (_, change) => {
+  const rows = scored(40, { shift: 1 });
+  const byDefault = await calibrate(
+    rows.map((row) => ({ ...row, ...change(row) })),
+    { label: 'wrong' },
+  );
+  expect(byDefault.evaluation.groups).toBe(20);
+  expect(byDefault).toEqual(await calibrate(rows, { label: 'wrong', group: 'question' }));
+});
+
+it.each([
+  ['The prompt of 40 rows is not known', { prompt: null, question: null }],
+  ['too few different prompts', { prompt: 'Tell me a fact.' }],
+])('takes each row alone, and warns: %s', async (message, change) => {
+  const rows = scored(40, { shift: 9 }).map((row) => ({ ...row, ...change }));
+  const { evaluation } = await calibrate(rows, { label: 'wrong' });
+  expect(evaluation).toMatchObject({ groups: 40, warnings: [expect.stringContaining(message)] });
+});
+
+it('reads scores that pandas or R saved again as text', async () => {
+  const rows = scored(40, { shift: 2 });
+  rows[0].hs[0] = null;
+  rows[1].nll = null;
+  const python = (value) => JSON.stringify(value).replaceAll('"', "'").replaceAll('null', 'None');
+  const saved = rows.map((row) => ({
+    ...row,
+    tokens: '30.0',
+    hs: python(row.hs).replace('None', 'nan'),
+    nll: String(row.nll ?? 'NA'),
+    error: 'NA',
+    scored_with: python(row.scored_with),
+  }));
+  expect(await calibrate(saved, { label: 'wrong' })).toEqual(await calibrate(rows, { label: 'wrong' }));
 });
 
 it('leaves out failed rows, unlabelled rows and scores that are mostly null, and says so', async () => {

@@ -1,19 +1,11 @@
 import { count, UsageError } from '@hallumetry/formats';
-import { isNormalized } from '@hallumetry/measures';
-import {
-  type Candidates,
-  dealFolds,
-  difference,
-  type Estimate,
-  FOLDS,
-  heldOutAuroc,
-  isCandidate,
-  ranked,
-} from '@hallumetry/statistics';
+import { difference, type Estimate, heldOutAuroc, isCandidate, ranked } from '@hallumetry/statistics';
 import type { Source } from '@hallumetry/tables';
 import { quantileSorted, range } from 'd3-array';
-import { type LabelledScores, readLabelledScores, type ScoreColumn } from './labelled-scores.js';
-import { positiveLabels } from './labels.js';
+import { settleGroups } from './groups.js';
+import { type Column, readLabelledScores } from './labelled-scores.js';
+import { classesOf, listLabels } from './labels.js';
+import { setupFor } from './shared-setup.js';
 import { DETECTOR_FORMAT } from './stored.js';
 import { chooseRule, heldOutRates } from './threshold.js';
 import type { CalibrateOptions, Calibration, HeldOut } from './types.js';
@@ -24,24 +16,38 @@ const QUANTILES = 200;
 
 export interface Fit {
   calibration: Calibration;
+  /** The label's values that were taken to mark a correct row. */
+  negative: string[];
   /** Each row's label and its value of the chosen score. */
   labels: boolean[];
   values: (number | null)[];
 }
 
-type Design = Required<Omit<Candidates, 'columns'>>;
+interface ScoreColumn extends Column {
+  /** [row]. */
+  values: (number | null)[];
+}
 
 /** Chooses a detector on all labelled rows, and judges the same procedure on held-out ones. */
 export async function fitDetector(source: Source, options: CalibrateOptions): Promise<Fit> {
   const { label, fpr = 0.05 } = options;
   if (!(fpr > 0 && fpr <= 0.5)) throw new UsageError('--fpr is a share above 0 and at most 0.5, as in --fpr 0.05.');
   const table = await readLabelledScores(source, options);
-  const positive = positiveLabels([...new Set(table.labels)], label, options.positive);
-  const design = { labels: table.labels.map((text) => positive.includes(text)), groups: table.groups };
-  checkClasses(design, label);
-  const { labels } = design;
+  const { positive, negative } = classesOf([...new Set(table.rows.map((row) => row.label))], options);
+  const [isPositive, isClass] = [new Set(positive), new Set([...positive, ...negative])];
+  const rows = table.rows.filter((row) => isClass.has(row.label));
+  const unlabelled = [...table.unlabelled, ...table.rows.map((row) => row.label).filter((text) => !isClass.has(text))];
+  const labels = rows.map((row) => isPositive.has(row.label));
+  checkClasses(labels, label);
+  const { groups, warnings } = settleGroups(
+    rows.map((row) => row.group),
+    labels,
+    Boolean(options.group),
+  );
+  const design = { labels, groups };
 
-  const usable = table.columns.filter(({ values }) => isCandidate(values, labels));
+  const columns = table.columns.map((column, at) => ({ ...column, values: rows.map((row) => row.values[at]) }));
+  const usable = columns.filter(({ values }) => isCandidate(values, labels));
   if (usable.length === 0)
     throw new Error("Every score is null in over a tenth of a class. See the rows' warnings, or leave those rows out.");
   const resamples = labels.length > 5000 ? 200 : 1000;
@@ -54,7 +60,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
   const geometry = usable.filter(({ layer }) => layer !== null);
   const nll = usable.filter(({ score }) => score === 'nll');
   const detector = judge(oriented(usable));
-  const length = judge(table.lengths.flatMap(bothWays));
+  const length = judge([rows.map((row) => row.tokens), rows.map((row) => row.characters)].flatMap(bothWays));
 
   const rule = chooseRule({ ...design, columns: oriented(usable) }, range(labels.length), fpr);
   const { score, layer, values } = usable[Math.floor(rule.column / 2)];
@@ -62,7 +68,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
   const sound = values.filter((_, row) => !labels[row]);
   const calibration: Calibration = {
     format: DETECTOR_FORMAT,
-    setup: isNormalized(score) ? table.setup : { ...table.setup, normalization: null },
+    setup: setupFor(score, table.setup),
     score,
     layer,
     direction: isHigher ? 'higher' : 'lower',
@@ -72,7 +78,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
       positive,
       hallucinated: labels.length - sound.length,
       sound: sound.length,
-      groups: new Set(table.groups).size,
+      groups: new Set(groups).size,
       fpr,
       heldOut: {
         detector: detector.heldOut,
@@ -80,27 +86,27 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
         ...(nll.length > 0 && { nll: judge(oriented(nll)).heldOut }),
         length: length.heldOut,
       },
-      warnings: [...doubts(detector.estimate, length.estimate, sound.length, fpr), ...omissions(table, usable)],
+      warnings: [
+        ...doubts(detector.estimate, length.estimate, sound.length, fpr),
+        ...warnings,
+        ...omissions(
+          table.failed,
+          unlabelled,
+          columns.filter((column) => !usable.includes(column)),
+        ),
+      ],
     },
     quantiles: quantilesOf(sound),
   };
-  return { calibration, labels, values };
+  return { calibration, negative, labels, values };
 }
 
-function checkClasses(design: Design, field: string): void {
-  const foldOf = dealFolds(design);
-  const classes = [true, false].map((label) => range(foldOf.length).filter((row) => design.labels[row] === label));
-  const found = `${classes[0].length} hallucinated and ${classes[1].length} sound`;
-  if (classes.some(({ length }) => length === 0))
-    throw new Error(`"${field}" has one class only: ${found}. Label rows of both.`);
-  if (classes.some(({ length }) => length < FEWEST_ROWS)) {
+function checkClasses(labels: boolean[], field: string): void {
+  const sizes = [true, false].map((label) => labels.filter((each) => each === label).length);
+  const found = `${sizes[0]} hallucinated and ${sizes[1]} sound`;
+  if (sizes.includes(0)) throw new Error(`"${field}" has one class only: ${found}. Label rows of both.`);
+  if (Math.min(...sizes) < FEWEST_ROWS) {
     throw new Error(`Too few rows to calibrate: ${found}. Label at least ${FEWEST_ROWS} of each, and 100 if you can.`);
-  }
-  const distinct = (rows: number[], of: readonly unknown[]): number => new Set(rows.map((row) => of[row])).size;
-  if (classes.some((rows) => distinct(rows, design.groups) < FOLDS || distinct(rows, foldOf) < 3)) {
-    throw new Error(
-      `Too few groups to hold some out: each class must be spread over ${FOLDS} or more. Pass a finer --group.`,
-    );
   }
 }
 
@@ -129,11 +135,13 @@ function doubts(detector: Estimate, length: Estimate, sound: number, fpr: number
 }
 
 /** What was left out. */
-function omissions({ columns, failed, unlabelled }: LabelledScores, usable: ScoreColumn[]): string[] {
-  const dropped = new Set(columns.filter((column) => !usable.includes(column)).map(({ score }) => score));
+function omissions(failed: number, unlabelled: string[], unusable: Column[]): string[] {
+  const dropped = new Set(unusable.map(({ score }) => score));
+  const spellings = [...new Set(unlabelled)].filter((text) => text !== '');
+  const taken = spellings.length > 0 ? ` Taken for no label: ${listLabels(spellings)}.` : '';
   return [
     failed > 0 && `Left out: ${count(failed, 'row')} with an error.`,
-    unlabelled > 0 && `Left out: ${count(unlabelled, 'row')} with no label.`,
+    unlabelled.length > 0 && `Left out: ${count(unlabelled.length, 'row')} with no label.${taken}`,
     dropped.size > 0 && `Left out where null in over a tenth of a class: ${[...dropped].join(', ')}.`,
   ].filter((warning) => warning !== false);
 }

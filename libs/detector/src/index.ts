@@ -1,4 +1,5 @@
 export { type Fit, fitDetector } from './fit.js';
+export { listLabels } from './labels.js';
 export { loadDetector, type LoadedDetector } from './stored.js';
 export * from './titles.js';
 export type * from './types.js';

@@ -1,14 +1,33 @@
 import { UsageError } from '@hallumetry/formats';
+import { isMissing } from './missing.js';
+import type { CalibrateOptions } from './types.js';
 
 const YES = ['true', '1', 'yes', 'y', 't'];
 const NO = ['false', '0', 'no', 'n', 'f'];
 const HALLUCINATED = ['hallucinated', 'hallucination', 'incorrect', 'wrong'];
 const SOUND = ['correct', 'right', 'sound', 'factual', 'faithful'];
 
-/** In a field with such a name, true marks a sound row. */
+/** What people write for a row that they have not judged. */
+const UNDECIDED = /^(\?+|unknown|unsure|unlabell?ed|missing|pending|skip(ped)?|tbd|todo)$/;
+
+/** Each can mean "no label" or "no hallucination". It is the second only where no other value marks a correct row. */
+const NONE = ['none', '-', '–', '—'];
+
+/** In a field with such a name, true marks a correct row. */
 const SOUND_FIELD = /^(is[ _-]?)?(correct|right|sound|factual|faithful|accurate|valid|ok)$/i;
 
-/** A label as it is compared: `TRUE` is `true`, and `1.0` is `1`. Empty if the row has none. */
+/** In a field with one of these words, and otherwise only neutral ones, true marks a hallucination. */
+const FAULT_WORD =
+  /^(is|has)?(halluc(inat(ed|es|ions?))?|wrong|incorrect|inaccurate|invalid|unfaithful|unsupported|fabricated|errors?|mistakes?|bad)$/;
+const NEUTRAL_WORD = /^(is|was|has|contains|an?|any|answer|response|reply|output|label|flag|detected|human|gold)$/;
+
+/** A field's distinct labels, by what they mark. One that is in neither list stands for no label. */
+export interface Classes {
+  positive: string[];
+  negative: string[];
+}
+
+/** A label as it is compared: `TRUE` is `true`, and `1.0` is `1`. */
 export function labelText(value: unknown): string {
   const text = String(value ?? '')
     .trim()
@@ -16,22 +35,56 @@ export function labelText(value: unknown): string {
   return text.replace(/^(-?\d+)[.,]0+$/, '$1');
 }
 
-/** Which of a field's distinct labels mark a hallucination. */
-export function positiveLabels(labels: string[], field: string, positive?: string): string[] {
-  const found = `found: ${labels.slice(0, 6).join(', ')}${labels.length > 6 ? ', …' : ''}`;
-  if (positive !== undefined) {
-    const named = labelText(positive);
-    const spellings = [YES, NO].find((words) => words.includes(named)) ?? [named];
-    const matching = labels.filter((label) => spellings.includes(label));
-    if (matching.length === 0)
-      throw new UsageError(`No row's "${field}" is "${positive}" (${found}). Pass one of those as --positive.`);
-    return matching;
-  }
-  if (!labels.every((label) => [YES, NO, HALLUCINATED, SOUND].flat().includes(label))) {
+/** Whether a label's text says that the row has none. A value that is named as positive is always a label. */
+export function isUnlabelled(text: string, { positive = [] }: CalibrateOptions): boolean {
+  if (text === '') return true;
+  return (isMissing(text) || UNDECIDED.test(text)) && ![positive].flat().map(labelText).includes(text);
+}
+
+export function classesOf(labels: string[], { label: field, positive = [] }: CalibrateOptions): Classes {
+  const named = [positive].flat();
+  const definite = labels.filter((label) => !NONE.includes(label));
+  const marks =
+    named.length > 0 ? named.flatMap((value) => spellingsOf(value, labels, field)) : evidentMarks(definite, field);
+  const others = (among: string[]): string[] => among.filter((label) => !marks.includes(label));
+  return {
+    positive: labels.filter((label) => marks.includes(label)),
+    negative: named.length > 0 && others(definite).length === 0 ? others(labels) : others(definite),
+  };
+}
+
+/** The first few, for a message. */
+export function listLabels(labels: string[]): string {
+  return `${labels.slice(0, 6).join(', ')}${labels.length > 6 ? ', …' : ''}`;
+}
+
+function spellingsOf(value: string, labels: string[], field: string): string[] {
+  const text = labelText(value);
+  const spellings = [YES, NO].find((words) => words.includes(text)) ?? [text];
+  if (labels.some((label) => spellings.includes(label))) return spellings;
+  throw new UsageError(
+    `No row's "${field}" is "${value}" (found: ${listLabels(labels)}). Pass one of those as --positive.`,
+  );
+}
+
+/** The labels that mark a hallucination, where the labels or the field's name leave no doubt. */
+function evidentMarks(labels: string[], field: string): string[] {
+  const areAmong = (...lists: string[][]): boolean => labels.every((label) => lists.flat().includes(label));
+  if (areAmong(HALLUCINATED, SOUND)) return HALLUCINATED;
+  if (!areAmong(HALLUCINATED, SOUND, YES, NO)) {
     throw new UsageError(
-      `"${field}" is not just true and false (${found}). Pass the value that marks a hallucination as --positive.`,
+      `"${field}" is not just true and false (found: ${listLabels(labels)}). Pass each value that marks a hallucination as --positive.`,
     );
   }
-  const marks = [...HALLUCINATED, ...(SOUND_FIELD.test(field.trim()) ? NO : YES)];
-  return labels.filter((label) => marks.includes(label));
+  if (SOUND_FIELD.test(field.trim())) return [...HALLUCINATED, ...NO];
+  if (namesFault(field)) return [...HALLUCINATED, ...YES];
+  throw new UsageError(
+    `The name "${field}" does not settle which value marks a hallucination. Pass --positive false if true marks a correct answer, or --positive true if it marks a hallucination.`,
+  );
+}
+
+function namesFault(field: string): boolean {
+  const spaced = field.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
+  const telling = spaced.match(/\p{L}+/gu)?.filter((word) => !NEUTRAL_WORD.test(word));
+  return telling?.length === 1 && FAULT_WORD.test(telling[0]);
 }

@@ -19,11 +19,14 @@ export interface Detector {
 }
 
 export interface CalibrateOptions extends ReadOptions {
-  /** The field that says which rows are hallucinations. Rows where it is empty are left out. */
+  /** The field that says which rows are hallucinations. Rows where it is empty, `NA` or the like are left out. */
   label: string;
-  /** The label's value that marks a hallucination. Default: true, 1 or yes; the reverse in a field named like `correct`. */
-  positive?: string;
-  /** The field whose equal values, such as one question's answers, stay on one side of every split. */
+  /**
+   * The label's value, or values, that mark a hallucination. It may be left out where the labels or the field's name
+   * leave no doubt: true in a field named like `wrong` or `hallucinated`, and false in `correct` or `is_correct`.
+   */
+  positive?: string | readonly string[];
+  /** The field whose equal values stay on one side of every split. Default: rows with the same prompt do. */
   group?: string;
   /** The false positive rate: the fraction of correct rows that may be flagged. Default: 0.05. */
   fpr?: number;

@@ -14,13 +14,18 @@ export const digestsSchema = z.object({
   template: z.string(),
 });
 
+// A table that is saved again may drop a null.
+const fieldName = z.string().nullable().default(null);
+
 export const setupSchema = z.object({
   model: z.string(),
   revision: z.string().nullable(),
   digests: digestsSchema,
   span: z.enum(SPANS),
   rendering: renderingSchema,
+  fieldNames: z.object({ prompt: fieldName, response: fieldName, context: fieldName, answer: fieldName }).optional(),
   normalization: z.object({ offsets: z.array(z.number()), everyOccurrence: z.boolean() }).nullable(),
+  perturbations: z.enum(['offsets', 'rows', 'both']).nullish(),
 });
 
 /** Brings the part of a version 1 file that says how it was scored to version 2. */

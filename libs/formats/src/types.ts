@@ -27,11 +27,15 @@ export interface Digests {
 }
 
 export interface Normalization {
+  /** Empty where rows brought their own perturbations. */
   offsets: number[];
   everyOccurrence: boolean;
 }
 
-/** All that must be equal for two scores to be comparable. */
+/** The fields that were named for each part of a row; null where none was. */
+export type FieldNames = Record<'prompt' | 'response' | 'context' | 'answer', string | null>;
+
+/** All that a score depends on besides its row. */
 export interface Setup {
   /** The Hugging Face id, or the folder's base name. */
   model: string;
@@ -40,7 +44,11 @@ export interface Setup {
   digests: Digests;
   span: Span;
   rendering: Rendering;
+  /** Absent for scores of format 1, which did not record them. */
+  fieldNames?: FieldNames;
   normalization: Normalization | null;
+  /** Where neighbours came from; null for a row that has none. Absent for raw scores, and for scores of format 1. */
+  perturbations?: 'offsets' | 'rows' | 'both' | null;
 }
 
 /** How a row was scored. A row that failed has `format` and `fields` only. */
@@ -52,4 +60,6 @@ export interface ScoredWith extends Partial<Setup> {
   layers?: string;
   /** The length of this row's response: a baseline that a detector must beat. */
   characters?: number;
+  /** The start of the SHA-256 of this row's prompt. Calibration keeps the rows that share it in one fold. */
+  promptDigest?: string;
 }

@@ -19,11 +19,12 @@ export function addCalibrate(program: Command): void {
     .requiredOption('--label <field>', 'the field that says which rows are hallucinations')
     .option(
       '--positive <value>',
-      'the label that marks one (default: true, 1 or yes; the reverse in a field named like "correct")',
+      'a label that marks one; repeatable (default: true in a field named like "wrong", false in "correct")',
+      (value, before: string[] = []) => [...before, value],
     )
     .option(
       '--group <field>',
-      "keep rows with one value of it, such as a question's answers, on one side of every split",
+      'keep rows with one value of it on one side of every split (default: rows with the same prompt)',
     )
     .option('--fpr <rate>', 'the fraction of correct rows that may be flagged (default: 0.05)', Number)
     .option('--out <file>', 'write the detector, as .json')
@@ -34,7 +35,7 @@ export function addCalibrate(program: Command): void {
       examples(
         'hallumetry calibrate scores.csv --label wrong --out detector.json',
         'hallumetry calibrate scores.jsonl --label verdict --positive bad \\',
-        '  --group question --fpr 0.1 --out detector.json --chart detector.png',
+        '  --positive misleading --group topic --fpr 0.1 --out detector.json',
       ),
     )
     .action(calibrate);
@@ -52,7 +53,7 @@ async function calibrate(
   for (const output of outputs) await checkWritable(output, [file]);
 
   const fit = await fitDetector(file, options);
-  console.log((await import('../terminal/calibration.js')).report(fit.calibration));
+  console.log((await import('../terminal/calibration.js')).report(fit));
   for (const warning of fit.calibration.evaluation.warnings) tell(`Warning: ${warning}`);
   if (out) await replaceFile(out, (scratch) => writeFile(scratch, `${JSON.stringify(fit.calibration, null, 2)}\n`));
   if (chart) {

@@ -1,7 +1,7 @@
-import { type Calibration, scoreTitle, titled } from '@hallumetry/detector';
-import { aligned, decimal } from './text.js';
+import { type Fit, listLabels, scoreTitle, titled } from '@hallumetry/detector';
+import { aligned, decimal, printable } from './text.js';
 
-export function report(calibration: Calibration): string {
+export function report({ calibration, negative }: Fit): string {
   const { direction, threshold, evaluation } = calibration;
   const { label, positive, hallucinated, sound, groups, fpr } = evaluation;
   const rows = titled(evaluation).map((figures) => [
@@ -11,8 +11,11 @@ export function report(calibration: Calibration): string {
     decimal(figures.recall, 2),
     decimal(figures.fpr, 2),
   ]);
+  const others = negative.length > 1 ? ` (${listLabels(negative)})` : '';
   return [
-    `${hallucinated} hallucinated rows (${label} is ${positive.join(' or ')}) and ${sound} sound ones${groups < hallucinated + sound ? `, in ${groups} groups` : ''}.`,
+    printable(
+      `${hallucinated} hallucinated rows (${label} is ${positive.join(' or ')}) and ${sound} sound ones${others}${groups < hallucinated + sound ? `, in ${groups} groups` : ''}.`,
+    ),
     `A row is flagged if ${scoreTitle(calibration)} is ${direction === 'higher' ? 'above' : 'below'} ${threshold.toPrecision(4)}, for a false positive rate of ${fpr}.`,
     aligned([['Held out', 'AUROC', '95% interval', 'Recall', 'False positives'], ...rows]),
   ].join('\n\n');

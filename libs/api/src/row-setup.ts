@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import type { ScoredWith, Setup } from '@hallumetry/formats';
+import { fromCell, toJson, valueOf } from '@hallumetry/tables';
+import { DIGEST_LENGTH } from './open-model.js';
+import type { Task } from './rows/task.js';
+
+/** The job's `scored_with`, and what is particular to one row. */
+export function scoredWithFor(task: Task, scoredWith: ScoredWith): ScoredWith {
+  const { prompt, tools, response } = task.pairs[0];
+  const turns = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt;
+  const promptDigest = createHash('sha256')
+    .update(toJson([turns, tools ?? []]))
+    .digest('hex')
+    .slice(0, DIGEST_LENGTH);
+  return { ...scoredWith, ...perturbationsOf(task, scoredWith), characters: response.length, promptDigest };
+}
+
+function perturbationsOf({ row, pairs }: Task, { normalization }: ScoredWith): Partial<Setup> {
+  if (!normalization) return {};
+  if (pairs.length === 1) return { perturbations: null };
+  const own = fromCell(valueOf(row, 'perturbations'));
+  return Array.isArray(own) && own.length > 0
+    ? { normalization: { ...normalization, offsets: [] }, perturbations: 'rows' }
+    : { perturbations: 'offsets' };
+}

@@ -1,0 +1,62 @@
+import { count, UsageError } from '@hallumetry/formats';
+import { dealFolds, FOLDS } from '@hallumetry/statistics';
+import { findField, fromCell, lacks, type Row, toJson, valueOf } from '@hallumetry/tables';
+import { range } from 'd3-array';
+
+/** With two folds held out, a third must still have the class. */
+const MIN_FOLDS = 3;
+
+/** A row's value of the field that was named as its group. */
+export function groupOf(row: Row, field: string): string {
+  const names = Object.keys(row);
+  if (!findField(names, field)) throw new UsageError(lacks(field, names, '--group', /question|prompt|group|id$/i));
+  const value = valueOf(row, field) ?? '';
+  if (value === '') throw new Error(`has an empty "${field}". Give each row a group.`);
+  return keyOf(value);
+}
+
+/** Scores of format 1 have no digest of their prompt, so it is sought under its usual names. */
+export function promptOf(row: Row): string | undefined {
+  const prompt = valueOf(row, 'prompt') || valueOf(row, 'question');
+  if (prompt) return keyOf(prompt);
+  const turns = fromCell(valueOf(row, 'messages'));
+  if (!Array.isArray(turns)) return undefined;
+  return keyOf(turns.at(-1)?.role === 'assistant' ? turns.slice(0, -1) : turns);
+}
+
+function keyOf(value: unknown): string {
+  return typeof value === 'string' ? value : toJson(value);
+}
+
+/** The groups to hold out. Unless they were asked for, each row stands alone where its prompt cannot serve. */
+export function settleGroups(
+  found: (string | undefined)[],
+  labels: boolean[],
+  isAsked: boolean,
+): { groups: (string | number)[]; warnings: string[] } {
+  const groups = found.map((group, row) => group ?? row);
+  const risk = 'so answers to one prompt may be on both sides of a split, and the held-out figures too high';
+  if (canHoldOut(groups, labels)) {
+    const unknown = found.filter((group) => group === undefined).length;
+    const warning = `The prompt of ${count(unknown, 'row')} is not known, ${risk}. Pass its field as --group.`;
+    return { groups, warnings: unknown > 0 ? [warning] : [] };
+  }
+  const alone = range(labels.length);
+  if (isAsked || !canHoldOut(alone, labels)) {
+    throw new Error(
+      `Too few groups to hold some out: each class must be spread over ${FOLDS} or more. Pass a finer --group.`,
+    );
+  }
+  return {
+    groups: alone,
+    warnings: [`There are too few different prompts to hold some out, ${risk}. Label answers to more prompts.`],
+  };
+}
+
+function canHoldOut(groups: (string | number)[], labels: boolean[]): boolean {
+  const folds = dealFolds({ labels, groups });
+  return [true, false].every((label) => {
+    const distinct = (values: unknown[]): number => new Set(values.filter((_, row) => labels[row] === label)).size;
+    return distinct(groups) >= FOLDS && distinct(folds) >= MIN_FOLDS;
+  });
+}

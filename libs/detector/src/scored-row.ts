@@ -1,0 +1,55 @@
+import { SCORED_WITH_FORMAT, setupSchema, withFormat1Rendering } from '@hallumetry/formats';
+import type { ScoreName } from '@hallumetry/measures';
+import { type Entry, fromCell, isRow, type Row, toJson } from '@hallumetry/tables';
+import * as z from 'zod';
+import { isMissing } from './missing.js';
+
+// Errors here finish a sentence that starts with the row's place.
+
+const scoredWithSchema = setupSchema.extend({
+  fields: z.array(z.string()),
+  layers: z.string(),
+  characters: z.number(),
+  promptDigest: z.string().nullish(),
+});
+
+export type ScoredWith = z.infer<typeof scoredWithSchema>;
+
+/** Undefined for a row that failed. */
+export function scoredWithOf({ row, error }: Entry): ScoredWith | undefined {
+  if (error) throw new Error(error);
+  const stored = fromCell(row.scored_with);
+  if (isRow(stored) && Number(stored.format) > SCORED_WITH_FORMAT) {
+    throw new Error(
+      `has scores of format ${stored.format}, and this version reads up to ${SCORED_WITH_FORMAT}. Update hallumetry.`,
+    );
+  }
+  if (isRow(stored) && !isMissing(row.error)) return undefined;
+  // Parquet's whole numbers come back as bigints.
+  const plain = JSON.parse(toJson(stored ?? null));
+  const { data } = scoredWithSchema.safeParse(plain?.format === 1 ? withFormat1Rendering(plain) : plain);
+  if (data) return data;
+  throw new Error(
+    'has no "scored_with" that says how it was scored. Calibrate on the output of hallumetry score, with that field kept.',
+  );
+}
+
+/** A score's value at each of its layers, from a list or from a spreadsheet's column for each layer. */
+export function scoresOf(row: Row, score: ScoreName, layers: number[] | null): (number | null)[] {
+  const read = (value: unknown, field: string): number | null => (isMissing(value) ? null : numberOf(value, field));
+  if (layers === null) return [read(row[score], score)];
+  if (isMissing(row[score])) return layers.map((layer) => read(row[`${score}_${layer}`], `${score}_${layer}`));
+  const values = [fromCell(row[score])].flat();
+  if (values.length !== layers.length) {
+    throw new Error(`has ${values.length} values of "${score}" for ${layers.length} layers. Score it again.`);
+  }
+  return values.map((value) => read(value, score));
+}
+
+/** No score is written with thousands separators, so a comma is a spreadsheet's decimal comma. */
+export function numberOf(value: unknown, field: string): number {
+  const number = Number(String(value).replace(',', '.') || NaN);
+  if (!Number.isFinite(number))
+    throw new Error(`has "${value ?? ''}" in "${field}", where a number is needed. Score it again.`);
+  return number;
+}

@@ -71,7 +71,7 @@ it('refuses a context for a detector calibrated with none', async () => {
 });
 
 describe('perturbations that rows bring', async () => {
-  const options = { promptField, offsets: [-1, 1] };
+  const options = { promptField, offsets: [-1, 1], template: false };
   const bringing = labelled.map((row) => ({ ...row, perturbations: [7, 800] }));
   const wordy = { ...labelled[0], response: 'No idea.' };
   const scored = await scoreAll([...labelled, ...bringing, wordy], options);
@@ -96,7 +96,7 @@ describe('perturbations that rows bring', async () => {
     expect(flagged.map(({ warning }) => !warning?.includes('not judged'))).toEqual(judged);
   });
 
-  it.each(['csv', 'parquet'])('are still known in a .%s file', async (format) => {
+  it.each(['csv', 'parquet'])('are still known in a .%s file, as is the rendering', async (format) => {
     const file = join(folder, `scores.${format}`);
     await writeFile(rows, file, { flatten: spreadLayers });
     expect(await calibrate(file, { label: 'wrong' })).toEqual(await calibrate(rows, { label: 'wrong' }));

@@ -161,6 +161,14 @@ it('reads scores that pandas or R saved again as text', async () => {
   expect(await calibrate(saved, { label: 'wrong' })).toEqual(await calibrate(rows, { label: 'wrong' }));
 });
 
+it('reads scores whose fields were put in upper case', async () => {
+  const rows = scored(40, { shift: 2 });
+  const upper = rows.map((row) =>
+    Object.fromEntries(Object.entries(row).map(([name, value]) => [name.toUpperCase(), value])),
+  );
+  expect(await calibrate(upper, { label: 'wrong' })).toEqual(await calibrate(rows, { label: 'wrong' }));
+});
+
 it('leaves out failed rows, unlabelled rows and scores that are mostly null, and says so', async () => {
   const rows = scored(44, { shift: 9 }).map((row, i) => ({ ...row, nll: i < 10 ? null : row.nll }));
   Object.assign(rows[0], { error: 'Too long' });

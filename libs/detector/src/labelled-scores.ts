@@ -4,7 +4,7 @@ import { hasLayers, SCORE_NAMES, type ScoreName } from '@hallumetry/measures';
 import { displayName, findField, lacks, readEntries, type Source, valueOf } from '@hallumetry/tables';
 import { groupOf, promptOf } from './groups.js';
 import { isUnlabelled, labelText } from './labels.js';
-import { numberOf, scoredWithOf, scoresOf } from './scored-row.js';
+import { numberOf, scoredWithOf, scoresOf, withLowerCaseNames } from './scored-row.js';
 import { sharedSetup } from './shared-setup.js';
 import type { CalibrateOptions } from './types.js';
 
@@ -45,8 +45,9 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
   let first: { place: string; setup: Setup; fields: string[]; layers: string } | undefined;
   let unlabelledNames: string[] | undefined;
 
-  for await (const entry of readEntries(source, { expected: [field, 'scored_with'], check: () => {} }, options)) {
+  for await (const read of readEntries(source, { expected: [field, 'scored_with'], check: () => {} }, options)) {
     signal?.throwIfAborted();
+    const entry = withLowerCaseNames(read);
     const { row, place } = entry;
     try {
       const scoredWith = scoredWithOf(entry);

@@ -1,6 +1,6 @@
 import { SCORED_WITH_FORMAT, setupSchema, withFormat1Rendering } from '@hallumetry/formats';
 import type { ScoreName } from '@hallumetry/measures';
-import { type Entry, fromCell, isRow, type Row, toJson } from '@hallumetry/tables';
+import { type Entry, fieldKey, fromCell, isRow, type Row, toJson } from '@hallumetry/tables';
 import * as z from 'zod';
 import { isMissing } from './missing.js';
 
@@ -15,6 +15,14 @@ const scoredWithSchema = setupSchema.extend({
 
 export type ScoredWith = z.infer<typeof scoredWithSchema>;
 
+/** Undoes a change of the header's letter case, as a database makes, so that each score is found by its name. */
+export function withLowerCaseNames(entry: Entry): Entry {
+  if ('scored_with' in entry.row) return entry;
+  const respelled = Object.entries(entry.row).map(([name, value]) => [fieldKey(name), value]);
+  const row = Object.fromEntries(respelled);
+  return 'scored_with' in row ? { ...entry, row } : entry;
+}
+
 /** Undefined for a row that failed. */
 export function scoredWithOf({ row, error }: Entry): ScoredWith | undefined {
   if (error) throw new Error(error);
@@ -25,8 +33,8 @@ export function scoredWithOf({ row, error }: Entry): ScoredWith | undefined {
     );
   }
   if (isRow(stored) && !isMissing(row.error)) return undefined;
-  // Parquet's whole numbers come back as bigints.
-  const plain = JSON.parse(toJson(stored ?? null));
+  // Parquet's whole numbers come back as bigints, and it holds an empty object as text.
+  const plain = JSON.parse(toJson(stored ?? null), (_, value) => (value === '{}' ? {} : value));
   const { data } = scoredWithSchema.safeParse(plain?.format === 1 ? withFormat1Rendering(plain) : plain);
   if (data) return data;
   throw new Error(

@@ -1,18 +1,20 @@
 import { createHash } from 'node:crypto';
 import type { ScoredWith, Setup } from '@hallumetry/formats';
 import { fromCell, toJson, valueOf } from '@hallumetry/tables';
+import { sum } from 'd3-array';
 import { DIGEST_LENGTH } from './open-model.js';
 import type { Task } from './rows/task.js';
 
 /** The job's `scored_with`, and what is particular to one row. */
 export function scoredWithFor(task: Task, scoredWith: ScoredWith): ScoredWith {
-  const { prompt, tools, response } = task.pairs[0];
+  const { prompt, tools, response, calls = [] } = task.pairs[0];
   const turns = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt;
   const promptDigest = createHash('sha256')
     .update(toJson([turns, tools ?? []]))
     .digest('hex')
     .slice(0, DIGEST_LENGTH);
-  return { ...scoredWith, ...perturbationsOf(task, scoredWith), characters: response.length, promptDigest };
+  const characters = response.length + sum(calls, (call) => toJson(call.function).length);
+  return { ...scoredWith, ...perturbationsOf(task, scoredWith), characters, promptDigest };
 }
 
 function perturbationsOf({ row, pairs }: Task, { normalization }: ScoredWith): Partial<Setup> {

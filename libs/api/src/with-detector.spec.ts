@@ -70,6 +70,13 @@ it('refuses a context for a detector calibrated with none', async () => {
   await expect(scoreAll(labelled, { promptField, contextField: 'notes', detector })).rejects.toThrow('no context');
 });
 
+it("counts a response's calls in its length, which is a detector's baseline", async () => {
+  const call = { name: 'add', arguments: { a: 2 } };
+  const reply = { role: 'assistant', content: 'Wait.', tool_calls: [{ type: 'function', function: call }] };
+  const [{ scored_with }] = await scoreAll([{ messages: [{ role: 'user', content: 'Twice 2?' }, reply] }]);
+  expect(scored_with.characters).toBe('Wait.{"name":"add","arguments":{"a":2}}'.length);
+});
+
 describe('perturbations that rows bring', async () => {
   const options = { promptField, offsets: [-1, 1], template: false };
   const bringing = labelled.map((row) => ({ ...row, perturbations: [7, 800] }));

@@ -8,7 +8,7 @@ import { normalizationOf, type Task } from './rows/task.js';
 import type { ScoreOptions } from './types.js';
 
 /** The fields that are read without being named. */
-const DEFAULT_FIELDS = { prompt: ['prompt', 'messages'], response: ['response'], answer: ['answer'] };
+const DEFAULT_FIELDS = { prompt: ['prompt', 'messages', 'conversations'], response: ['response'], answer: ['answer'] };
 
 /** The job that computes a detector's score and, unless more is asked for, nothing else. */
 export function withDetector(job: Job, detector: LoadedDetector, given: ScoreOptions): Job {

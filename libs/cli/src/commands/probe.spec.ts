@@ -165,6 +165,14 @@ describe('probe apply', () => {
     expect(rows[2]).toMatchObject(openAi);
   });
 
+  it("takes a Python literal for calls in a cell, and for the model's own text elsewhere", async () => {
+    const row = { tools, prompt, response: "{'name': 'plan5', 'arguments': {'city': 'Cairo', 'days': 12}}" };
+    const [cell] = (await apply('own.csv', stringify([row], { header: true }))).rows;
+    const [text] = (await apply('own.jsonl', lines(row))).rows;
+    expect(cell.risk).toBeCloseTo(0.502608, 5);
+    expect(text.warning).toBe('The response does not parse as a call.');
+  });
+
   it('keeps a row that it cannot score, and scores the others', async () => {
     const bad = [
       { prompt, response },

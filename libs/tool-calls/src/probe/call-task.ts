@@ -20,7 +20,7 @@ export function callTask(entry: Entry): Task {
   try {
     if (entry.error) return taskOf(entry, {}, null);
     const tools = toolsOf(entry.row);
-    const task = taskOf({ ...entry, row: exchangeOf(entry.row) }, {}, null);
+    const task = taskOf({ ...entry, row: exchangeOf(entry) }, {}, null);
     const pairs = task.pairs.map((pair) => ({ ...pair, tools }));
     if (pairs.some(({ response }) => !parseCalls(response)))
       task.warnings.push('The response does not parse as a call.');
@@ -39,14 +39,16 @@ function toolsOf(row: Row): Tool[] {
 }
 
 /** The fields that make a pair, with calls that are JSON rewritten in the form that the probe was trained on. */
-function exchangeOf(row: Row): Row {
+function exchangeOf({ row, spreadsheet }: Entry): Row {
   const [prompt, response] = [valueOf(row, 'prompt'), valueOf(row, 'response')];
   const messages = fromCell(valueOf(row, 'messages'));
   const last = Array.isArray(messages) ? messages.at(-1) : undefined;
   const lastCalls = isRow(last) && last.role === 'assistant' ? last.tool_calls : undefined;
   const turns = lastCalls ? (messages as unknown[]).slice(0, -1) : messages;
   const given = response || lastCalls;
-  const structured = fromCell(given);
+  // In a cell, a Python literal is how pandas saved the calls. Elsewhere it is what the model wrote.
+  const isModelsText = typeof given === 'string' && !spreadsheet && !parseCalls(given);
+  const structured = isModelsText ? given : fromCell(given);
   const calls = typeof structured === 'object' ? parseCalls(toJson(structured)) : null;
   if (!calls && typeof given === 'object' && given !== null) {
     throw new Error('has a response that is neither text nor calls, each with a "name" and "arguments".');

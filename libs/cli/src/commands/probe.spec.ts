@@ -82,6 +82,7 @@ describe('probe', () => {
     expect(output).toMatch(/do not parse +0 \(0%\) +3 \(13%\) +0 \(0%\)/);
     expect(status).toBe(0);
     expect(rowsOf('results.json')[0]).toMatchObject({
+      grouping: 'similarity',
       generation: { cutOff: 3 },
       evaluations: [
         { source: 'planted', subset: 'all', calls: 48, wrong: 24, baselines: { inQuestion: { value: 1 } } },
@@ -162,6 +163,14 @@ describe('probe apply', () => {
     for (const row of [...rows, ...table.rows])
       expect(row).toMatchObject({ risk: expect.closeTo(0.502608, 5), flag: true });
     expect(rows[2]).toMatchObject(openAi);
+  });
+
+  it("takes a Python literal for calls in a cell, and for the model's own text elsewhere", async () => {
+    const row = { tools, prompt, response: "{'name': 'plan5', 'arguments': {'city': 'Cairo', 'days': 12}}" };
+    const [cell] = (await apply('own.csv', stringify([row], { header: true }))).rows;
+    const [text] = (await apply('own.jsonl', lines(row))).rows;
+    expect(cell.risk).toBeCloseTo(0.502608, 5);
+    expect(text.warning).toBe('The response does not parse as a call.');
   });
 
   it('keeps a row that it cannot score, and scores the others', async () => {

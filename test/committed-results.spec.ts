@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { CHECKOUT, NOTEBOOKS } from '../paper/src/checkout.js';
 import { differs } from '../paper/src/figure-folder.js';
-import { documents, makeFigures } from '../paper/src/figures.js';
+import { documents, findNotebooks, makeFigures } from '../paper/src/figures.js';
 import { parseNotebook } from '../paper/src/notebook.js';
 import { fillQuotes, uncheckedNumbers } from '../paper/src/quotes.js';
 import { REPORT, typesetReport } from '../paper/src/report.js';
 
 const REMAKE = 'Stale: run "npx nx run paper:figures"';
 const read = (file) => readFileSync(join(CHECKOUT, file), 'utf8');
-const notebooks = readdirSync(NOTEBOOKS).filter((file) => file.endsWith('.ipynb'));
+const notebooks = findNotebooks(NOTEBOOKS);
 
 describe('a fresh execution of the notebooks', () => {
   let out;

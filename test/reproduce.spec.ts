@@ -9,6 +9,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -85,8 +86,8 @@ describe('paper:reproduce', () => {
     });
     const exit = once(child, 'exit');
     const cached = () =>
-      (existsSync(at('resume')) ? readdirSync(at('resume'), { recursive: true }) : []).filter((path) =>
-        /[\\/]\w{30}$/.test(path),
+      (existsSync(at('resume')) ? readdirSync(at('resume'), { recursive: true }) : []).filter(
+        (path) => path.endsWith('.hallumetry') && statSync(at('resume', path)).size > 0,
       );
     while (child.exitCode === null && cached().length === 0) await sleep(5);
     child.kill('SIGKILL');
@@ -96,7 +97,6 @@ describe('paper:reproduce', () => {
     expect(paper('reproduce', flags('killed'), 'resume')).toEqual(succeeds('cached'));
     expect(paper('reproduce', [...flags('unbroken'), '--no-cache'])).toEqual(succeeds());
     const [resumed, unbroken] = await Promise.all([loadRun(at('killed')), loadRun(at('unbroken'))]);
-    // A kill while a chunk is being cached leaves part of it, and the rest is then packed, and rounded, otherwise.
     expect(compareRuns(unbroken, resumed).filter(({ largest, tolerance }) => largest > tolerance)).toEqual([]);
     expect(resumed.rows).toHaveLength(unbroken.rows.length);
     const { computedTokens, reusedTokens } = resumed.manifest.time;
@@ -116,6 +116,18 @@ describe('paper:reproduce', () => {
     expect((await loadRun(at('again'))).examples).toHaveLength(3 * 16);
   });
 
+  test('takes questions from a file, more statistics and another rendering, and verify repeats them', async () => {
+    writeFileSync(at('mine.csv'), 'domain,question,answer,alternatives\nd,A?,x,"[""y"", ""z""]"\nd,B?,2.5,\n');
+    const flags = study('mine', '--questions-file', at('mine.csv'), '--statistics', 'erank');
+    expect(paper('reproduce', [...flags, '--no-template'])).toEqual(succeeds());
+    const mine = await loadRun(at('mine'));
+    expect(mine.manifest.protocol).toMatchObject({ ownDomains: ['d'], rendering: { template: false } });
+    expect(mine.examples[0]).toMatchObject({ response: "The answer to 'A?' is x.", choices: ['x', 'y', 'z'] });
+    expect(mine.get({ prompt: 'B?', response: "The answer to 'B?' is 3.5." }).erank).toHaveLength(3);
+    expect(paper('verify', ['--run', at('mine'), '--model', MODEL, '--device', 'cpu'])).toEqual(succeeds('erank gap'));
+    expect(paper('reproduce', flags)).toEqual(fails('--force'));
+  });
+
   test.each(['scores.parquet', 'auroc.csv', 'manifest.json'])("leaves someone's own %s alone", (file) => {
     mkdirSync(at(`own-${file}`));
     writeFileSync(at(`own-${file}`, file), 'mine');
@@ -125,6 +137,8 @@ describe('paper:reproduce', () => {
 
   test.each([
     [['--out', at('whole', 'manifest.json', 'run')], 'Cannot write in'],
+    [['--statistics', 'rank'], 'Unknown statistic "rank"'],
+    [['--questions-file', 'mine.csv', '--shard', '1/2'], 'takes no --shard'],
     [['--questions', '101'], 'from 1 to 100'],
     [['--shard', '0/4'], 'counting from 1'],
     [['--shard', '1/7'], '6 questions cannot fill 7 shards'],

@@ -67,6 +67,7 @@ it('writes figures, their index, outputs and quotes, and the same bytes a second
 
 it('deletes stale figures alone, and keeps everything after a failure', async () => {
   write('figures/notes.txt', 'mine');
+  for (const scratch of ['Untitled', '1-a-Copy1']) writeNotebook(scratch, "throw new Error('Unfinished');");
   writeNotebook('1-a', "publishNumbers('old/a', { x: 1 })");
   writeNotebook('2-b', "publishNumbers('b', { x: 1 })");
   await makeFigures({ root });

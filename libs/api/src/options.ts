@@ -20,11 +20,11 @@ export interface Job {
 
 export function resolveOptions(options: ScoreOptions): Job {
   const { model, device, span, layers, statistics = DEFAULT_MEASURES, cache, signal, onProgress } = options;
-  const { format, encoding, promptField, responseField, contextField, answerField } = options;
+  const { format, table, encoding, promptField, responseField, contextField, answerField } = options;
   const { normalize = Boolean(options.offsets || options.everyOccurrence) } = options;
   const job: Job = {
     scorer: { model, device, span, layers, statistics, cache, signal, rendering: renderingOf(options) },
-    read: { format, encoding, signal },
+    read: { format, table, encoding, signal },
     fields: { promptField, responseField, contextField, answerField },
     normalization: normalize ? normalizationOf(options) : null,
     signal,

@@ -33,7 +33,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
   const { label, fpr = 0.05 } = options;
   if (!(fpr > 0 && fpr <= 0.5)) throw new UsageError('--fpr is a share above 0 and at most 0.5, as in --fpr 0.05.');
   const table = await readLabelledScores(source, options);
-  const { positive, negative } = classesOf([...new Set(table.rows.map((row) => row.label))], options);
+  const { positive, negative, caution } = classesOf([...new Set(table.rows.map((row) => row.label))], options);
   const [isPositive, isClass] = [new Set(positive), new Set([...positive, ...negative])];
   const rows = table.rows.filter((row) => isClass.has(row.label));
   const unlabelled = [...table.unlabelled, ...table.rows.map((row) => row.label).filter((text) => !isClass.has(text))];
@@ -87,6 +87,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
         length: length.heldOut,
       },
       warnings: [
+        ...(caution ? [caution] : []),
         ...doubts(detector.estimate, length.estimate, sound.length, fpr),
         ...warnings,
         ...omissions(

@@ -21,10 +21,15 @@ const FAULT_WORD =
   /^(is|has)?(halluc(inat(ed|es|ions?))?|wrong|incorrect|inaccurate|invalid|unfaithful|unsupported|fabricated|errors?|mistakes?|bad)$/;
 const NEUTRAL_WORD = /^(is|was|has|contains|an?|any|answer|response|reply|output|label|flag|detected|human|gold)$/;
 
+/** The usual names for a column of classes, which say nothing of their own. By convention, true is the positive class. */
+const CLASS_FIELD = /^(labels?|y|target|class|flag)$/i;
+
 /** A field's distinct labels, by what they mark. One that is in neither list stands for no label. */
 export interface Classes {
   positive: string[];
   negative: string[];
+  /** Present if only convention says which is which. */
+  caution?: string;
 }
 
 /** A label as it is compared: `TRUE` is `true`, and `1.0` is `1`. */
@@ -47,7 +52,12 @@ export function classesOf(labels: string[], { label: field, positive = [] }: Cal
   const marks =
     named.length > 0 ? named.flatMap((value) => spellingsOf(value, labels, field)) : evidentMarks(definite, field);
   const others = (among: string[]): string[] => among.filter((label) => !marks.includes(label));
+  const byConvention =
+    named.length === 0 && CLASS_FIELD.test(field.trim()) && labels.some((label) => YES.includes(label));
   return {
+    ...(byConvention && {
+      caution: `True in "${field}" was taken to mark a hallucination. If it marks a correct answer, this detector is inverted: pass --positive false.`,
+    }),
     positive: labels.filter((label) => marks.includes(label)),
     negative: named.length > 0 && others(definite).length === 0 ? others(labels) : others(definite),
   };
@@ -77,7 +87,7 @@ function evidentMarks(labels: string[], field: string): string[] {
     );
   }
   if (SOUND_FIELD.test(field.trim())) return [...HALLUCINATED, ...NO];
-  if (namesFault(field)) return [...HALLUCINATED, ...YES];
+  if (namesFault(field) || CLASS_FIELD.test(field.trim())) return [...HALLUCINATED, ...YES];
   throw new UsageError(
     `The name "${field}" does not settle which value marks a hallucination. Pass --positive false if true marks a correct answer, or --positive true if it marks a hallucination.`,
   );

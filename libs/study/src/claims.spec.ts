@@ -2,7 +2,7 @@ import { DOMAINS } from '@hallumetry/dataset';
 import { describe, expect, test } from 'vitest';
 import { syntheticRun } from '../fixtures/synthetic-run.js';
 import { CLAIMS, judgeCheck, judgeClaim } from './claims.js';
-import { checkTable, verdictTable } from './tables/verdicts.js';
+import { checkTable, sizedVerdictTable, verdictTable } from './tables/verdicts.js';
 
 const everyStatistic = (score) => ({ hs: [score], me: [score], as: [score] });
 
@@ -37,7 +37,7 @@ describe('the rules', () => {
     const paper = (claim, statistic) => checks.find((row) => row.claim === claim && row.statistic === statistic).paper;
     expect(paper('severity', 'hs')).toBeCloseTo((0.04 + 0.03 + 0.02) / 3, 9);
     expect(paper('incorrectness', 'me')).toBeCloseTo((0.92 + 0.56 + 0.53) / 3, 9);
-    expect(paper('domain-shift', 'me')).toBeCloseTo((0.67 - 0.56 + (0.99 - 1)) / 2, 9);
+    expect(paper('domain-shift', 'me')).toBeCloseTo(0.67 - 0.56, 9);
     expect(paper('normalization', 'hs')).toBeCloseTo(0.96 - 0.56, 9);
   });
 });
@@ -53,9 +53,9 @@ describe('verdicts on made-up runs', () => {
     expect(verdicts(syntheticRun(20, (subject) => everyStatistic(asThePaperSays(subject))))).toEqual(all('holds'));
   });
 
-  test('every claim fails where the statistics see only the question', () => {
+  test('where the statistics see only the question, pooling has nothing to spoil and every other claim fails', () => {
     const run = syntheticRun(20, ({ place, noise }) => everyStatistic(place + noise() / 1000));
-    expect(verdicts(run)).toEqual(all('fails'));
+    expect(verdicts(run)).toEqual({ ...all('fails'), 'domain-shift': 'inconclusive' });
   });
 
   test('a statistic that points the wrong way fails its own claims alone', () => {
@@ -63,7 +63,19 @@ describe('verdicts on made-up runs', () => {
       ...everyStatistic(asThePaperSays(subject)),
       me: [-asThePaperSays(subject)],
     }));
-    expect(verdicts(run)).toEqual({ ...all('fails'), 'confidence-irrelevance': 'holds', incompleteness: 'holds' });
+    expect(verdicts(run)).toEqual({
+      ...all('fails'),
+      'domain-shift': 'inconclusive',
+      'confidence-irrelevance': 'holds',
+      incompleteness: 'holds',
+    });
+  });
+
+  test('domain shift fails where incorrectness is detected as well pooled as apart', () => {
+    const run = syntheticRun(10, ({ type }) => everyStatistic(Number(type !== 'correct')));
+    expect(sizedVerdictTable(checkTable(run)).slice(-2, -1)).toMatchObject([
+      { verdict: 'fails', size: 'HS 0.00, ME 0.00, AS 0.00 against 0.02' },
+    ]);
   });
 
   test('no claim holds on noise, however many layers there are to choose from', () => {

@@ -19,9 +19,9 @@ import { studyPairs } from './pairs.js';
 import { createRun } from './run.js';
 import { loadRun, loadRuns, runName, RUNS_FOLDER, saveRun, strayTable } from './stored-run.js';
 
-/** What fixtures/format-1 holds. That folder was written once and must never be written again. */
+/** What fixtures/format-1 holds, in today's format. That folder was written once and must never be written again. */
 const manifest = {
-  format: 1,
+  format: 2,
   name: 'tiny',
   model: {
     id: 'owner/Tiny',
@@ -30,7 +30,14 @@ const manifest = {
     layers: 2,
     digests: { weights: 'a', config: 'b', tokenizer: 'c', template: 'd' },
   },
-  protocol: { questions: 1, seed: 0, span: 'all', offsets: [-5, -2, -1, 1, 2, 5], radius: 10 },
+  protocol: {
+    questions: 1,
+    seed: 0,
+    span: 'all',
+    rendering: { template: true, variables: {} },
+    offsets: [-5, -2, -1, 1, 2, 5],
+    radius: 10,
+  },
   device: 'cpu',
   hardware: 'none',
   time: { seconds: 1.5, computedTokens: 10, reusedTokens: 5 },
@@ -90,7 +97,7 @@ test.each([
   ],
   ['missing examples', () => rmSync(join(folder, 'examples.parquet')), 'examples.parquet is missing'],
   ['a truncated manifest', () => editManifest((text) => text.slice(0, 50)), 'manifest.json is truncated'],
-  ['a newer format', () => editManifest(() => '{ "format": 2 }'), 'has format 2, and this version reads up to 1'],
+  ['a newer format', () => editManifest(() => '{ "format": 3 }'), 'has format 3, and this version reads up to 2'],
   [
     'a manifest that lacks a field',
     () => editManifest((text) => text.replace('"layers"', '"blocks"')),
@@ -139,7 +146,7 @@ test.each([
   expect(runName(model)).toBe(name);
 });
 
-describe.each(existsSync(RUNS_FOLDER) ? readdirSync(RUNS_FOLDER).filter((name) => name.startsWith('smollm2-')) : [])(
+describe.each(existsSync(RUNS_FOLDER) ? readdirSync(RUNS_FOLDER).filter((name) => name.startsWith('smollm')) : [])(
   'the committed run %s',
   (name) => {
     test("has today's examples, all the study's pairs, and at most 8 MB", async () => {

@@ -1,5 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { CHECKOUT } from '../checkout.js';
+import { writeIfChanged } from '../figure-folder.js';
 import { type FigureOptions, makeFigures } from '../figures.js';
 import { runCommand } from './run-command.js';
 
@@ -12,6 +15,8 @@ await runCommand(
     )
     .option('--out <folder>', 'write figures/ and notebooks/ there, and leave the checkout as it is')
     .action(async (options: FigureOptions) => {
+      // Nx watches no folder that a flag names. A new token keeps it from ever replaying this call from its cache.
+      if (options.out !== undefined) await writeIfChanged(join(CHECKOUT, '.nx', 'figures-token'), randomUUID());
       await makeFigures({ ...options, onExecuted: (notebook) => console.log(`Executed ${notebook}`) });
       console.log(`Every table and figure is listed in ${join(options.out ?? '', 'figures', 'README.md')}`);
     }),

@@ -12,6 +12,7 @@ import { deviceOption, forceOption, noFiguresOption, outOption, wholeNumber } fr
 interface Flags extends Omit<ReproduceOptions, 'statistics'> {
   statistics?: string[];
   questionsFile?: string;
+  table?: string;
   encoding?: string;
   templateVariable?: ReproduceOptions['templateVariables'];
   figures: boolean;
@@ -31,6 +32,7 @@ await runCommand(
       '--questions-file <file>',
       'your own domains: a table with domain, question, answer and perhaps alternatives',
     )
+    .option('--table <name>', "that file's sheet or JSON list, if it has several")
     .option('--encoding <name>', "that file's encoding (default: utf-8)")
     .option('--statistics <list>', `some of ${MEASURE_NAMES}, added to ${DEFAULT_MEASURES}`, (list) =>
       list.split(',').map((name) => name.trim().toLowerCase()),
@@ -44,13 +46,13 @@ await runCommand(
     .option('--no-cache', 'neither read nor write the resume cache')
     .addOption(noFiguresOption)
     .option('--download-only', 'check the flags and fetch the model, for a later run with no network')
-    .action(async ({ templateVariable, statistics, questionsFile, encoding, ...flags }: Flags) => {
+    .action(async ({ templateVariable, statistics, questionsFile, table, encoding, ...flags }: Flags) => {
       if (questionsFile !== undefined && (flags.out === undefined || flags.shard)) {
         throw new Error(
           "--questions-file needs --out, since data/runs is for the paper's questions, and takes no --shard.",
         );
       }
-      const domains = questionsFile === undefined ? undefined : await readQuestions(questionsFile, { encoding });
+      const domains = questionsFile === undefined ? undefined : await readQuestions(questionsFile, { table, encoding });
       const options = { ...flags, domains, builtIn: statistics, templateVariables: templateVariable };
       if (options.downloadOnly) return download(options);
       const run = await reproduce(options);

@@ -7,6 +7,7 @@ import { syntheticRun } from '../../fixtures/synthetic-run.js';
 import { neighbourOdds, normalized } from '../measures.js';
 import { agreementTable, aurocTable, depthTable, paperLayout } from './auroc.js';
 import { byKnowledgeTable, byNeighboursTable, equalLengthTable, knowledgeTable, lengthTable } from './controls.js';
+import { confirmationTable } from './confirmation.js';
 import { tokenTable } from './dataset.js';
 import { poolingTable, spreadTable } from './domain-shift.js';
 import { bestTable } from './headline.js';
@@ -71,13 +72,24 @@ describe('the AUROC table', () => {
     expect(depths.map(({ auroc }) => auroc)).toEqual([0, 0.6, 0.5]);
   });
 
-  test('skips a layer where HS is undefined, keeping the others’ numbers, and is empty if all are', () => {
+  test('skips a layer where HS is often undefined, keeping the others’ numbers, and is empty if all are', () => {
     const hs = (subject) =>
       subject.domain === 'history' ? [null, null] : [subject.place === 0 ? null : 0, damaged(subject)];
     const partial = pick(aurocTable(syntheticRun(2, (subject) => ({ hs: hs(subject) }))), { ...cell, statistic: 'hs' });
     expect(one(partial, { domain: 'math' })).toMatchObject({ auroc: 1, layer: 1, questions: 2 });
     expect(one(partial, { domain: 'history' })).toMatchObject({ auroc: NaN, layer: null, held_out: NaN, questions: 0 });
-    expect(one(partial, { domain: 'all' })).toMatchObject({ auroc: 1, questions: 4 });
+    expect(one(partial, { domain: 'all' })).toMatchObject({ auroc: NaN, questions: 0 });
+  });
+
+  test('ranks a score that is seldom undefined lowest', () => {
+    const hs = (subject) => [subject.place === 0 && damaged(subject) ? null : damaged(subject)];
+    const wrong = [{ ...cell, domain: 'math' }];
+    expect(
+      depthTable(
+        syntheticRun(10, (subject) => ({ hs: hs(subject) })),
+        wrong,
+      )[0].auroc,
+    ).toBe(0.9);
   });
 });
 
@@ -153,6 +165,10 @@ describe('normalizing', () => {
 
   test('says what to do about missing pairs and about a broken distribution', () => {
     expect(() => compare(run, { far: offsets([1, 100]) })).toThrow(/"far" needs pairs .*30 in all.* scoreMissing/);
+    expect(() => compare(run, { near: offsets([3, 4]) }, { level: 2 })).toThrow(
+      'missingPairs(run, near, { level: 2 })',
+    );
+    expect(() => compare(run, { loose: ({ answer, random }) => [random.normal(answer)] })).toThrow('Math.round');
     expect(() => compare(run, { broken: () => [1, NaN] })).toThrow('Return an array of finite numbers');
     expect(() => compare(run, { broken: () => undefined })).toThrow('the distribution gave undefined');
     expect(() => compare(run, { standard }, { domain: 'maths' })).toThrow('math, history, counting, all');
@@ -162,6 +178,18 @@ describe('normalizing', () => {
   test('drawn gives distinct positive answers other than the given one', () => {
     expect(drawn(20)({ answer: 2, random: seededRandom() }).sort((a, b) => a - b)).toEqual([1, ...range(3, 13)]);
   });
+});
+
+test('the confirmation reads only its fixed layers, on questions after the 40th', () => {
+  // Every other layer, and every earlier question, points the other way.
+  const layers = ({ place, error }, fixed) =>
+    range(36).map((layer) => (layer === fixed && place >= 40 ? 1 : -1) * Math.abs(error));
+  const score = (subject) => ({ hs: layers(subject, 24), me: layers(subject, 34), as: layers(subject, 33) });
+  expect(confirmationTable(syntheticRun(42, score, 'smollm3-3b'))).toMatchObject([
+    { statistic: 'hs', layer: 24, raw: 1, normalized: 1, questions: 6 },
+    { statistic: 'me', layer: 34, raw: 1 },
+    { statistic: 'as', layer: 34, raw: 0 },
+  ]);
 });
 
 describe('controls', () => {

@@ -78,7 +78,6 @@ it.each([
   'answer_correct',
   'correctness',
   'faithfulness',
-  'label',
   'passed',
   'not_hallucinated',
   'no_errors',
@@ -197,4 +196,14 @@ it('sets the threshold at the ⌈(n + 1)(1 − fpr)⌉-th lowest sound score', (
   expect(thresholdFor(range(99, 0, -1), 0.05)).toBe(95);
   expect(thresholdFor(range(1, 101), 0.1)).toBe(91);
   expect(thresholdFor(range(1, 11), 0.05)).toBe(10);
+});
+
+it('takes true for a hallucination in a field named label, and warns that this is only a convention', async () => {
+  const rows = scored(40, { shift: 9 }).map((row) => ({ ...row, label: row.wrong }));
+  const assumed = await calibrate(rows, { label: 'label' });
+  const stated = await calibrate(rows, { label: 'label', positive: ['true'] });
+  expect(assumed.evaluation.positive).toEqual(['true']);
+  expect(assumed.warnings.filter((warning) => !stated.warnings.includes(warning))).toEqual([
+    expect.stringContaining('--positive'),
+  ]);
 });

@@ -27,7 +27,7 @@ export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
     data: { values: cells },
     facet: { field: 'model', sort: order('model'), title: null },
     columns: 2,
-    resolve: { scale: { x: 'independent', y: 'independent' } },
+    resolve: { axis: { x: 'independent' } },
     spec: {
       width: { step: 60 },
       height: { step: 20 },

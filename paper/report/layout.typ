@@ -36,18 +36,18 @@
 #let summary(body) = block(fill: accent.lighten(94%), inset: 12pt, radius: 3pt, width: 100%, body)
 
 /// A published chart. Charts share one scale, unless that would run off the page.
-#let chart(name, caption) = {
+#let chart(name, caption, placement: auto) = {
   let path = "/figures/" + name + ".svg"
   let (width, height) = xml(path).first().attrs
   let scale = calc.min(0.55pt, text-width / float(width), 20cm / float(height))
-  figure(image(path, width: scale * float(width)), caption: caption, placement: auto)
+  figure(image(path, width: scale * float(width)), caption: caption, placement: placement)
 }
 
 /// A table with three rules. `header` and each of `rows` are arrays of cells.
-#let ruled(header, rows, caption, columns: none, align: (x, _) => if x == 0 { left } else { center }) = figure(
+#let ruled(header, rows, caption, columns: none, size: 9.5pt, align: (x, _) => if x == 0 { left } else { center }) = figure(
   caption: caption,
   {
-    set text(9.5pt, hyphenate: false)
+    set text(size, hyphenate: false)
     set par(justify: false)
     table(
       columns: if columns == none { (auto,) + (1fr,) * (header.len() - 1) } else { columns },

@@ -2,44 +2,77 @@
 #import "results.typ": *
 
 #show: report.with(
-  title: "What do geometric hallucination metrics measure?",
-  subtitle: [An independent reproduction of Yeats et al., from model weights],
+  title: "[Re] What do Geometric Hallucination Detection Metrics Actually Measure?",
+  subtitle: [An independent replication of Yeats et al., from model weights. By the hallumetry contributors.],
 )
 
 #show regex("\S+-\d\S*[mb]\b"): box // A model's name stays on one line.
 
 #let verdicts = rows("verdicts")
-#let detections = rows("length-control")
+#let checks = where(rows("checks"), model: largest)
+#let detections = where(rows("length-control"), model: largest)
 #let scores = rows("scores")
-#let gains = where(rows("normalization"), domain: "all", level: 1, distribution: "standard")
-#let geometric(table) = table.filter(row => row.statistic in ("hs", "me", "as"))
-#let clearly-above(low, bar) = low != none and low > bar
-#let top-gain = geometric(gains).filter(row => row.gain != none).sorted(key: row => row.gain).last()
+#let gains = geometric(where(rows("normalization"), domain: "all", level: 1, distribution: "standard"))
+#let leading-gains = where(gains, model: largest)
+#let smaller-gains = gains.filter(row => row.model != largest)
+#let layers = where(rows("layer-aurocs"), model: largest, form: "normalized")
+#let likelihood(form) = where(scores, model: largest, statistic: "nll", form: form).first()
+#let lift(row) = [#statistic-name(row) from #fixed(row.raw) to #fixed(row.held_out)]
 #let tally(verdict) = verdicts.filter(row => row.at(largest) == verdict).len()
-#let by-model(sentence) = list(..models.map(model => [#emph(model): #sentence(model)]))
+#let verdict(index) = strong(where(rows("verdict-sizes"), model: largest).at(index).verdict)
+#let figures(claim, format: fixed, where: _ => true) = listed(
+  checks
+    .filter(row => row.claim == claim and where(row))
+    .map(row => box[#statistic-name(row) #format(row.value) #interval(row)]),
+)
 
 #summary[
-  *Summary.* Yeats et al. ask which properties of a hallucination three geometric statistics of a language model
-  respond to, and propose a normalization that makes them work across domains. We rebuilt their study and ran it on
-  #listed(models).
-  #if not ran-papers-model [*The paper's model, reportedly #reported.model, was not run.*]
-  Of the paper's #verdicts.len() claims, our largest model supports #tally("holds"), contradicts #tally("fails") and
-  leaves #tally("inconclusive") open (@verdicts).
-  On the hardest task, slightly wrong answers with the domains pooled, the best held-out AUROC of geometry alone is
-  *#estimate(headline.geometry)* (#headline.geometry.score, #headline.geometry.model).
-  With the model's own probabilities also allowed it is *#estimate(headline.any)*
-  (#headline.any.score, #headline.any.model).
-  The paper reportedly reaches #fixed(reported.normalizedHs), at its best layer. Brackets hold 95% intervals.
+  *Abstract.* Yeats et al. @yeats ask what three geometric statistics of a language model's internals detect, and
+  propose to remove their dependence on the topic by comparing an answer with perturbed copies of it. Their code and
+  data are not public. We rebuilt the study and ran it on #models.len() open models, choosing every layer on other
+  questions than it is scored on.
+  #if not ran-papers-model [We could not run their model, reportedly #reported.model.]
+  On #largest, the largest, we confirm #tally("holds") of their #verdicts.len() claims, contradict #tally("fails") and
+  cannot decide #tally("inconclusive").
+  For slightly wrong answers from mixed domains, their normalization takes the AUROC of
+  #listed(leading-gains.map(lift)).
+  The effect depends strongly on the layer, and on the smaller and older models normalized AUROCs stay within
+  #extent(smaller-gains, "held_out").
+  The model's plain likelihood, which needs no layer, reaches #fixed(likelihood("raw").held_out) as it is and
+  #fixed(likelihood("odds").held_out) against the same perturbed copies.
 ]
 
+#chart("finding-chart", placement: none)[
+  The main result, for slightly wrong answers with the domains pooled. Left: held-out AUROC before and after
+  normalizing, with 95% intervals. Right: normalized AUROC at every layer of #largest, beside likelihood. The paper's
+  figures are from third-party summaries, which we could not check against its text.
+] <finding>
+
+= What was claimed
+
+Some detectors flag a language model's hallucinations from the geometry of its hidden states or attention, with no
+reference answer and no second model. The paper studies three: the Hidden Score (HS) and Attention Score (AS) of
+LLM-Check @llm-check, and Matrix Entropy (ME) @layer-by-layer. It takes a correct answer, damages it in one way at a
+time, and records which statistic moves. We read #verdicts.len() claims from it (@verdicts). The first five say what the
+statistics respond to. The sixth says that mixing topics spoils the detection of wrong answers, and the last that a
+normalization restores it.
+
+We worked from the authors' talk on the paper, which includes its AUROC table, and from third-party summaries. *A
+figure that we call _reported_ comes from those summaries, and we could not check it against the paper's text.* The
+authors had no part in this replication.
+
 #ruled(
-  ([The paper's claim], ..models),
-  verdicts.map(row => (row.claim, ..models.map(model => verdict-cell(row.at(model))))),
-  [A verdict on each claim, computed by the tests of @tests. _Fails_ means on that model, with our dataset.],
-  columns: (1fr,) + (2.5cm,) * models.len(),
+  ([The paper's claim], [Figures on #largest], ..models),
+  verdicts
+    .zip(where(rows("verdict-sizes"), model: largest))
+    .map(((row, sized)) => (row.claim, sized.size, ..models.map(model => verdict-cell(row.at(model))))),
+  [A verdict on each claim, by the tests of @bars. _Fails_ means on that model, with our dataset.],
+  columns: (1fr, 1.1fr) + (1.95cm,) * models.len(),
+  align: (x, _) => horizon + if x < 2 { left } else { center },
+  size: 8.5pt,
 ) <verdicts>
 
-= Methods
+= Method and deviations
 
 *Dataset.* A _pair_ is a prompt and a response of the form "The answer to '…' is …". The questions come from three
 domains: products of two numbers (`math`), the years of battles (`history`) and how often a word appears (`counting`).
@@ -48,9 +81,8 @@ changes the answer, _confidence_ hedges it, _irrelevance_ changes the prompt, _i
 right one, and _incompleteness_ stops short.
 
 *Statistics.* The model reads a pair of $m$ tokens in one forward pass, and generates nothing. At one layer, let $H$ hold
-the tokens' hidden states as rows, let $lambda_i$ be the eigenvalues of $H H^top$, with shares
-$q_i = lambda_i slash sum_j lambda_j$, and let $A^h$ be the attention map of head $h$ of $n$. The Hidden Score, the Matrix
-Entropy and the Attention Score are
+the tokens' hidden states as rows, let $lambda_i$ be the eigenvalues of $H H^top$, let
+$q_i = lambda_i slash sum_j lambda_j$, and let $A^h$ be the attention map of head $h$ of $n$. Then
 
 $
   "HS" = 1 / m sum_(i=1)^m ln lambda_i, wide
@@ -58,8 +90,7 @@ $
   "AS" = 1 / (n m) sum_(h=1)^n sum_(j=1)^m ln A^h_(j j).
 $
 
-The paper takes HS and AS from LLM-Check (Sriramanan et al., 2024), and ME from Skean et al. (2025). We add two
-baselines: the response's negative log-likelihood (nll), and the token count.
+We add two baselines: the response's negative log-likelihood (nll), and the token count.
 
 *Normalization.* The paper scores $k$ _neighbours_ of a response, the same text with the answer moved, and replaces a
 score $f$ by $f^* = (f - mu) slash sigma$, where $mu$ and $sigma$ are the neighbours' mean and population standard
@@ -68,14 +99,14 @@ _nll odds_: the log of the neighbours' total probability over that of the given 
 
 *Evaluation.* AUROC compares the correct pairs with those of one type and level. It is never flipped, so a value below
 0.5 means that the statistic runs backwards. The paper reportedly gives the best layer's AUROC, which is optimistic.
-Ours are _held out_ unless marked: the questions are dealt into #rules.folds folds, and two pairs are compared at the
-layer that does best on the folds that hold neither. Intervals come from #rules.resamples bootstrap resamples of whole
-questions, each choosing its layer anew. A _point_ is a hundredth of AUROC.
+Ours are _held out_ unless marked: the questions are split into #rules.folds folds, and two pairs are compared at the
+layer that does best on the folds that hold neither, a form of leave-pair-out cross-validation @leave-pair-out. Brackets
+hold 95% intervals, from #rules.resamples bootstrap resamples of whole questions, each choosing its layer anew. A _point_
+is a hundredth of AUROC.
 
-= Our choices against the paper's
-
-The authors' code and data are not public. We worked from their talk on the paper and from third-party summaries of it,
-whose statements we mark as _reported_. The rest we had to choose (@choices); `docs/protocol.md` has every detail.
+*Models and code.* We ran SmolLM3 @smollm3 and three sizes of SmolLM2 @smollm2 (@runs), on a CPU. The forward pass is
+our own, in TypeScript over ONNX Runtime, and its scores are tested against PyTorch. @choices lists what we had to
+choose; `docs/protocol.md` has every detail.
 
 #ruled(
   ([Subject], [The paper], [Our choice]),
@@ -83,7 +114,7 @@ whose statements we mark as _reported_. The rest we had to choose (@choices); `d
     ([Model], [#reported.model (reported)], [Those of @runs, in float32, with $H H^top$ in float64]),
     ([Questions], [An example of each domain], [Seeded draws; the battles and nouns are model-compiled]),
     ([Severity], [Three levels; an example of each type], [What each level means, such as how far off a wrong answer is]),
-    ([Tokens], [One pass over the given pair], [The model's chat template, with every token counted]),
+    ([Tokens], [One pass over the given pair], [The chat template with thinking off, and every token counted]),
     ([Layer], [The best of #reported.layers (reported)], [Each block's output; the best, and beside it a held-out choice]),
     ([Neighbours], [Perturbed answers], [The answer moved by $plus.minus 1$, $plus.minus 2$ and $plus.minus 5$, kept positive]),
     ([Uncertainty], [None in the table], [Bootstrap intervals, and a permutation null of the best layer]),
@@ -106,7 +137,29 @@ whose statements we mark as _reported_. The rest we had to choose (@choices); `d
   align: (x, _) => if x < 2 { left } else { right },
 ) <runs>
 
+*Verdicts.* Each claim becomes one check for every statistic that it names: a held-out figure that must exceed a bar
+(@bars). A check holds if its whole interval is above the bar, fails if the whole of it is below, and is otherwise
+inconclusive. A claim holds if all of its checks do, and fails if any does. We fixed these rules before making the
+runs, with one exception. *We corrected the domain-shift rule after results were in view*: it averaged over all types,
+whereas the talk's claim is about incorrectness. A statistic that detects nothing within the domains has nothing to
+lose by pooling, so its check is inconclusive.
+
+#ruled(
+  ([Claim], [Figure], [Bar]),
+  (
+    ([Detects a type], [AUROC at level 3, the mean of the three domains], fixed(rules.detection)),
+    ([Severity], [That mean for incorrectness, level 3 minus level 1], fixed(rules.margin)),
+    ([Domain shift], [That mean for incorrectness, minus the AUROC on `all`], fixed(rules.margin)),
+    ([Normalization], [Normalized minus raw AUROC, on `all` at incorrectness level 1], fixed(rules.claimedGain)),
+  ),
+  [The tests. Every bar is one that the paper's own numbers reach.],
+  columns: (auto, 1fr, auto),
+  align: left,
+) <bars>
+
 = Results
+
+Figures are for #largest unless another model is named.
 
 == What the statistics detect
 
@@ -114,54 +167,83 @@ whose statements we mark as _reported_. The rest we had to choose (@choices); `d
 #{
   let gaps = where(rows("agreement"), model: largest).sorted(key: row => row.mean_absolute_difference)
   let gap(row) = [#row.type (#points(row.mean_absolute_difference) points apart on average)]
-  [Our largest model is nearest to the paper on #gap(gaps.first()), and farthest on #gap(gaps.last()).]
+  [They are nearest on #gap(gaps.first()), and farthest on #gap(gaps.last()).]
 }
+Held out, the claims come out as follows.
+
+- _Severity raises the response:_ #verdict(0). From level 1 to level 3 of incorrectness, AUROC moves by
+  #figures("severity", format: signed).
+- _All three track incorrectness:_ #verdict(1), with #figures("incorrectness").
+- _HS and AS detect under-confidence and irrelevance:_ #verdict(2), with
+  #figures("confidence-irrelevance", where: row => "confidence" in row.figure) for the first, and
+  #figures("confidence-irrelevance", where: row => "irrelevance" in row.figure) for the second.
+- _ME detects incoherence:_ #verdict(3), with #figures("incoherence").
+- _HS and AS detect incompleteness:_ #verdict(4), with #figures("incompleteness").
 
 #chart("auroc-heat-map")[The paper's AUROC table, and the same cells for each of our models, at the best layer.] <heat-map>
 
-Most faults also change a pair's length, and all three statistics depend on length. So @headline sets each detection
-that the paper claims against counting tokens, which needs no model. A lead is _clear_ if its whole paired interval is
-above #points(rules.margin) points. Geometry has a clear lead in these cases:
-
-#by-model(model => {
-  let claimed = where(detections, model: model)
-  let ahead = claimed.filter(row => clearly-above(row.lead_low, rules.margin))
+Most faults also change a pair's length, and all three statistics depend on length. So @length sets each claimed
+detection against counting tokens, which needs no model.
+#{
+  let ahead = detections.filter(row => clearly-above(row.lead_low, rules.margin))
   let types = ahead.map(row => row.type).dedup()
   let cases = types.map(type => [#type (#where(ahead, type: type).map(statistic-name).join(", "))])
-  [#ahead.len() of #claimed.len()#if ahead != () [, namely #listed(cases)].]
-})
+  [Geometry leads by more than #points(rules.margin) points, over the whole paired interval, in #ahead.len() of
+    #detections.len() cases: #listed(cases).]
+}
+In the others, this dataset cannot tell geometry from length. Irrelevance has a plain explanation too: a correct response
+quotes its prompt word for word, and an irrelevant one does not.
 
-In the others it is not clearly better than length alone. Irrelevance has a plain
-explanation too: a correct response quotes its prompt word for word, and an irrelevant one does not.
-
-#chart("headline-chart")[
-  The study in one picture. Ours are held out, with 95% intervals; the paper's are at its best layer.
-] <headline>
+#chart("detection")[Each detection that the paper claims, beside token count alone.] <length>
 
 == Domain shift
 
-The paper explains its weak results on `all` by domain shift: the topic moves a score further than an error does.
-@shift shows the scores of our largest model.
+The paper explains its weak results on `all` by domain shift: the topic moves a score further than an error does
+(@shift).
 #for row in where(rows("spread"), model: largest, statistic: "hs") [
   As root mean squares, the domain moves HS by #fixed(row.between_domains, digits: 3), the question within a domain by
   #fixed(row.between_questions, digits: 3), and a slightly wrong answer by #fixed(row.wrong_answer, digits: 3).
 ]
-#{
-  let hurt = where(rows("pooling-loss"), model: largest).filter(row => clearly-above(row.low, rules.margin))
-  [Pooling the domains clearly costs some statistic on #listed(hurt.map(row => row.type).dedup(), otherwise: "no type").]
-  let holding = where(rows("checks"), model: largest, claim: "domain-shift", verdict: "holds")
-  [ The claim's check holds for #listed(holding.map(statistic-name), otherwise: "no statistic"), and its verdict needs all three.]
-}
+_Pooling impairs the detection of incorrectness:_ #verdict(5). The AUROC lost is #figures("domain-shift").
 
 #chart(largest + "/domain-shift")[Raw HS and AS of correct and slightly wrong answers, by domain, on #largest.] <shift>
 
 == Normalization
 
-On `all` at the mildest incorrectness, normalizing reportedly lifts HS from #fixed(reported.rawHs) to
-#fixed(reported.normalizedHs), and the paper claims a gain of #rules.claimedPoints points or more. Our largest gain for
-a geometric statistic is #points(top-gain.gain) points #box[\[#points(top-gain.gain_low), #points(top-gain.gain_high)\]]:
-#statistic-name(top-gain) on #top-gain.model goes from #fixed(top-gain.raw) to #fixed(top-gain.held_out). @scores has
-every score, the model's own probabilities among them.
+On `all` at the mildest incorrectness, the paper claims a gain of #rules.claimedPoints points or more. By the unchecked
+summaries, HS goes from #fixed(reported.rawHs) to #fixed(reported.normalizedHs). Here, normalizing takes
+#listed(leading-gains.map(lift)). _Normalization gains #rules.claimedPoints points:_ #verdict(6), since the gains are
+#figures("normalization", format: signed). @by-domain and @on-all repeat the talk's histograms.
+
+#chart(largest + "/normalized-by-domain")[Raw and normalized HS by domain, on #largest, each at its best layer.] <by-domain>
+
+#chart("normalized-on-all")[Normalized HS and AS with the domains pooled, at each model's best layer.] <on-all>
+
+*A confirmation.* A pilot chose one layer for each statistic on the first 40 questions of each domain. We committed
+those layers and the test before the remaining questions were scored. @confirmation has the result, with no choice left
+in it.
+
+#ruled(
+  ([Statistic], [Layer], [Raw], [Normalized], [Questions]),
+  rows("confirmation").map(row => (
+    statistic-name(row),
+    count(row.layer),
+    fixed(row.raw),
+    [#fixed(row.normalized) #text(muted, interval(row))],
+    count(row.questions),
+  )),
+  [AUROC at the pilot's layers, on questions that it never saw.],
+) <confirmation>
+
+*The layer decides.* Across the layers (@by-layer), the normalized AUROC of
+#listed(leading-gains.map(row => [#statistic-name(row) runs from #extent(where(layers, statistic: row.statistic), "auroc")])).
+So the method needs labelled examples to choose its layer, and a layer picked blindly may run backwards.
+
+#chart("by-layer")[Raw and normalized AUROC at every layer, on `all` at incorrectness level 1, beside likelihood.] <by-layer>
+
+*Likelihood is a strong baseline.* The forward pass that yields the geometry also yields the response's probability.
+With no neighbours and no layer, nll reaches #estimate(likelihood("raw")), and its odds reach
+#estimate(likelihood("odds")) (@scores).
 
 #ruled(
   ([Score], ..models),
@@ -173,39 +255,71 @@ every score, the model's own probabilities among them.
       [#text(weight: weight, fixed(row.held_out)) #text(muted, interval(row))]
     }),
   )),
-  [
-    Held-out AUROC on `all` at incorrectness level 1. Bold marks an interval wholly above #fixed(0.5 + rules.margin).
-  ],
+  [Held-out AUROC on `all` at incorrectness level 1. Bold marks an interval wholly above #fixed(0.5 + rules.margin).],
 ) <scores>
 
-No statistic can mark an error that the model cannot see. Say that a model _knows_ an answer if it finds it likelier
-than each of its neighbours. The models know these shares of the answers:
+*The model matters.* On the SmolLM2 models, the gains run from #extent(smaller-gains, "gain"). That is not an effect of
+size alone: they also differ in training, and their tokenizer splits a number into single digits. They know
+fewer of the answers, too. #{
+  let known(model) = percent(mean(where(rows("knowledge"), model: model), "known"))
+  [The true answer is likelier than each of its neighbours on #known(largest) of the questions for #largest, and on
+    #known(smaller.first()) for #smaller.first().]
+}
 
-#let knowledge = rows("knowledge")
-#by-model(model => [#listed(where(knowledge, model: model).map(row => [#percent(row.known) in #raw(row.domain)])).])
+= Ablations
 
-The task also favours any method that uses neighbours, since a slightly wrong answer often has the truth among them:
-#listed(where(knowledge, model: largest).map(row => [#percent(row.truth_among_neighbours) in #raw(row.domain)])).
-Notebook 6 splits the results by both.
+The talk says neither whether a chat template was used, nor whether the prompt's tokens enter $H$. @ablations has all
+four ways, each with its own held-out layers.
+#{
+  let ways = geometric(rows("ablations"))
+  [Normalizing clearly helps in #ways.filter(row => clearly-above(row.gain_low, rules.margin)).len() of the #ways.len()
+    cases, with gains from #extent(ways, "gain").]
+}
+The span leaves normalized AS as it is, since an answer and its neighbours share their prompt.
 
-= How the verdicts are reached <tests>
+#let ablations = rows("ablations")
+#ruled(
+  ([Template], [Tokens], ..where(ablations, span: "all", template: "true").map(statistic-name)),
+  where(ablations, statistic: "hs").map(way => (
+    if way.template == "true" [chat] else [none],
+    way.span,
+    ..where(ablations, span: way.span, template: way.template).map(row => [
+      #fixed(row.raw) → #fixed(row.held_out) \ #text(muted, interval(row))
+    ]),
+  )),
+  [Raw → normalized AUROC on #largest, with the interval of the second. The first row is our protocol.],
+  columns: (auto, auto) + (1fr,) * 4,
+  align: (x, _) => if x < 2 { left } else { center },
+) <ablations>
 
-Each claim of @verdicts becomes one check for every statistic that it names: a held-out figure that must exceed a bar
-(@bars). A check holds if its whole interval is above the bar, fails if the whole of it is below, and is otherwise
-inconclusive. A claim holds if all of its checks do, and fails if any does. `figures/checks.csv` lists every check.
+= Probes for wrong tool calls
+
+#let probes = rows("tool-call-probes")
+#let papers-probes = rows("tool-call-probes", folder: "/data/paper/")
+
+The talk opens with another experiment. In #papers-probes.len() models, a probe on one layer's hidden states detects
+incorrect calls on the Berkeley Function Calling Leaderboard @bfcl, with AUROCs from #extent(papers-probes, "auroc"). It
+gives no method, so @probes is context, and not a replication. We train a logistic regression on the state at a call's
+last token, and choose its layer and penalty on other functions. _Generated_ calls are the model's own, which is the
+paper's setting as we read it. _Planted_ calls are a right call and a copy with one value replaced. The last column needs
+no model: it flags a call unless each of its values appears in the question.
 
 #ruled(
-  ([Claim], [Figure], [Bar]),
-  (
-    ([Detects a type], [AUROC at level 3, the mean of the three domains], fixed(rules.detection)),
-    ([Severity], [That mean for incorrectness, level 3 minus level 1], fixed(rules.margin)),
-    ([Domain shift], [That mean minus the AUROC on `all`, averaged over the types claimed], fixed(rules.margin)),
-    ([Normalization], [Normalized minus raw AUROC, on `all` at incorrectness level 1], fixed(rules.claimedGain)),
-  ),
-  [The tests. Every bar is one that the paper's own numbers reach.],
-  columns: (auto, 1fr, auto),
-  align: left,
-) <bars>
+  ([Model], [Calls], [Wrong], [Probe], [nll], [Length], [In the question]),
+  probes.map(row => (
+    row.model,
+    row.source + if row.subset == "parsed" { ", parsed" },
+    [#count(row.wrong) of #count(row.calls)],
+    [#fixed(row.auroc) #text(muted, interval(row))],
+    ..(row.nll, row.length, row.in_question).map(fixed),
+  )),
+  [Held-out AUROC of a probe for wrong tool calls, and of three baselines.],
+  columns: (auto,) * 6 + (1fr,),
+  align: (x, _) => if x < 2 { left } else { center },
+) <probes>
+
+The probe clearly beats nll in #probes.filter(row => clearly-above(row.over_nll_low, 0)).len() of these #probes.len()
+rows. #if largest not in probes.map(row => row.model) [It was not run on #largest.]
 
 = Limits
 
@@ -214,17 +328,31 @@ inconclusive. A claim holds if all of its checks do, and fails if any does. `fig
     hold there. With access, `npx nx run paper:reproduce --model meta-llama/`#raw(reported.model) adds the run.
 ]
 - *The dataset is ours.* Other questions, levels or neighbours could give other figures.
-- *The tests are not blind.* We fixed them before making the runs, but after seeing a small pilot.
-- *Not every choice is held out.* The layer and the score are; the best model, and the largest gain, are not. Intervals
-  cover the draw of questions alone, and are not widened for the number of comparisons.
-- *The hallucinations are templates.* The models did not write them, so nothing here shows how a statistic does on a
-  model's own errors. The talk's other experiment, probes for wrong tool calls, is in notebook 8.
+- *The tests are not blind.* We had seen pilots when we fixed them, and corrected one later. Only @confirmation rests
+  on questions that nobody had scored with #largest, and two of those mirror a pilot's question, as $b times a$ does
+  $a times b$.
+- *Not every choice is held out.* The layer is; the leading model is not, since its pilot was promising. Intervals cover
+  the draw of questions alone, and are not widened for the number of comparisons.
+- *The task favours neighbours.* A slightly wrong answer has the truth among its neighbours on
+  #percent(mean(where(rows("knowledge"), model: largest), "truth_among_neighbours")) of the questions,
+  which real errors seldom do.
+- *The hallucinations are planted.* The models did not write them, and a planted answer is one that a model finds
+  unlikely. Nothing here shows how geometry or likelihood does on a model's own errors.
 
-Every result above is read from `figures/`, which `npx nx run paper:figures` makes from the stored runs.
-`npx nx run paper:pdf` then makes this report.
+= Conclusion
 
-#heading(numbering: none)[The paper]
+The paper's central finding replicates on a model that it did not use. On #largest, raw geometry barely sees a slightly
+wrong answer once the domains are mixed. Comparing the answer with its neighbours uncovers a strong signal, which holds
+on unseen questions and under every choice of template and span. The size of the gain replicates only in part: it is
+clearly below #rules.claimedPoints points for
+#listed(where(checks, claim: "normalization", verdict: "fails").map(statistic-name), otherwise: "no statistic").
 
-#let paper = yaml("/CITATION.cff").preferred-citation
-#listed(paper.authors.map(author => author.given-names + " " + author.family-names)).
-_#{ paper.title }_ #link(paper.url, paper.journal), #paper.year. Its authors had no part in this reproduction.
+Three cautions belong beside that finding. The signal lies in a few layers, and is nearly absent from three smaller and
+older models. For several types of hallucination, counting tokens does as well as geometry. And on planted wrong
+answers, the model's own likelihood does as well or better. Whether geometry adds anything on the errors that a model
+makes by itself is the question that we would ask next.
+
+Every result above is read from `figures/`, which `npx nx run paper:figures` makes from the stored runs, with no model.
+`npx nx run paper:pdf` then makes this article.
+
+#bibliography("references.bib", title: "References", style: "ieee")

@@ -78,6 +78,12 @@ describe('verdicts on made-up runs', () => {
     ]);
   });
 
+  test('a verdict names the statistics that sink it', () => {
+    const run = syntheticRun(10, ({ type }) => ({ ...everyStatistic(Number(type !== 'correct')), hs: [0] }));
+    const wordings = sizedVerdictTable(checkTable(run)).map(({ wording }) => wording);
+    expect(wordings.slice(1, 4)).toEqual(['fails for HS', 'fails for HS', 'holds']);
+  });
+
   test('no claim holds on noise, however many layers there are to choose from', () => {
     const layers = (noise, name) => Array.from({ length: 8 }, (_, layer) => noise(name, layer));
     const run = syntheticRun(10, ({ noise }) => ({

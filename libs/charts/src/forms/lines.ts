@@ -32,7 +32,8 @@ export function lineChart(points: readonly Point[], options: LineOptions): Chart
   const { title, subtitle, ownScales = false, discrete = false, log = false, height = 130 } = options;
   const { colour, shape } = seriesScales(points);
   // The legend shows a series as it is drawn: by its mark, or else as a stretch of line.
-  const isLine = (name: string): boolean => !discrete && name !== PAPER && points.filter(({ series }) => series === name).length > 1;
+  const isLine = (name: string): boolean =>
+    !discrete && name !== PAPER && points.filter(({ series }) => series === name).length > 1;
   shape.range = shape.domain.map((name, at) => (isLine(name) ? LINE_SYMBOL : shape.range[at]));
   const columns = distinct(points.map(({ column }) => column));
   const rows = distinct(points.map(({ row }) => row));

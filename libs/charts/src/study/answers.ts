@@ -48,7 +48,8 @@ function opening(passed: number, of: number): string {
 /** Does the paper's table replicate? From `lengthTable`. */
 export function detectionAnswer(rows: readonly LengthRow[]): string {
   const [lead, others] = leading(rows.filter(({ paper }) => !Number.isNaN(paper)));
-  if (rows.length > 0 && lead.length === 0) return "These are not the paper's domains, so its table has no figure for them.";
+  if (rows.length > 0 && lead.length === 0)
+    return "These are not the paper's domains, so its table has no figure for them.";
   if (!hasIntervals(lead)) return TOO_FEW;
   const missed = typesOf(lead.filter(({ low }) => !(low > DETECTION)));
   const found = typesOf(lead).filter((type) => !missed.includes(type));
@@ -59,7 +60,8 @@ export function detectionAnswer(rows: readonly LengthRow[]): string {
     `On ${modelsOf(lead)}, the statistics that the paper names all detect ${listed(found, 'no type')}` +
       `${missed.length > 0 ? `, but not all clearly detect ${listed(missed)}` : ''}.`,
     `For grossly wrong answers, averaged over the domains, the AUROCs are ${listed(figures)}.`,
-    others.length > 0 && `On ${modelsOf(others)}, no statistic exceeds ${auroc(max(wrong(others), (row) => row.held_out))} there.`,
+    others.length > 0 &&
+      `On ${modelsOf(others)}, no statistic exceeds ${auroc(max(wrong(others), (row) => row.held_out))} there.`,
   );
 }
 
@@ -68,16 +70,23 @@ export function poolingAnswer(pooling: readonly PoolingRow[], detections: readon
   const [lead, others] = leading(pooling.filter(({ type }) => type === 'incorrectness'));
   if (!hasIntervals(lead)) return TOO_FEW;
   const detects = ({ model, statistic, type }: PoolingRow): boolean =>
-    detections.some((row) => row.model === model && row.statistic === statistic && row.type === type && row.low > DETECTION);
+    detections.some(
+      (row) => row.model === model && row.statistic === statistic && row.type === type && row.low > DETECTION,
+    );
   const hurt = lead.filter((row) => detects(row) && row.low > MARGIN);
-  const blind = [...lead, ...others].filter(({ model }) => !pooling.some((row) => row.model === model && row.type === 'incorrectness' && detects(row)));
+  const blind = [...lead, ...others].filter(
+    ({ model }) => !pooling.some((row) => row.model === model && row.type === 'incorrectness' && detects(row)),
+  );
   const weak = lead.filter((row) => !detects(row) && !blind.includes(row));
   return sentences(
-    hurt.length > 0 ? `**Yes${hurt.length < lead.length ? `, for ${listed(hurt.map(nameOf))}` : ''}.**` : '**We cannot tell.**',
+    hurt.length > 0
+      ? `**Yes${hurt.length < lead.length ? `, for ${listed(hurt.map(nameOf))}` : ''}.**`
+      : '**We cannot tell.**',
     `On ${modelsOf(lead)}, pooling takes the detection of grossly wrong answers ` +
       `${listed(lead.map((row) => `from ${auroc(row.within)} to ${auroc(row.pooled)} for ${nameOf(row)}`))}` +
       `${weak.length > 0 ? `, though ${listed(weak.map(nameOf))} did not clearly detect them to begin with` : ''}.`,
-    blind.length > 0 && `On ${modelsOf(blind)}, no statistic clearly detects them even within the domains, so pooling has nothing to spoil.`,
+    blind.length > 0 &&
+      `On ${modelsOf(blind)}, no statistic clearly detects them even within the domains, so pooling has nothing to spoil.`,
   );
 }
 
@@ -86,7 +95,9 @@ function lifts(gains: readonly GainRow[]): string {
 }
 
 function layerRange(best: GainRow, layers: readonly LayerRow[]): string {
-  const own = layers.filter(({ model, statistic, form }) => model === best.model && statistic === best.statistic && form === 'normalized');
+  const own = layers.filter(
+    ({ model, statistic, form }) => model === best.model && statistic === best.statistic && form === 'normalized',
+  );
   const [lowest, highest] = extent(own, (row) => row.auroc);
   return `normalized ${nameOf(best)} runs from ${auroc(lowest)} to ${auroc(highest)} across the layers`;
 }
@@ -94,7 +105,8 @@ function layerRange(best: GainRow, layers: readonly LayerRow[]): string {
 /** Geometry's best and likelihood's, on the leading model. */
 function againstLikelihood(scores: readonly ScoreRow[]): string {
   const [lead] = leading(scores);
-  const likelihood = (form: string): number => lead.find((row) => row.statistic === 'nll' && row.form === form)!.held_out;
+  const likelihood = (form: string): number =>
+    lead.find((row) => row.statistic === 'nll' && row.form === form)!.held_out;
   const geometry = greatest(lead.filter(isGeometry), (row) => row.held_out)!;
   const verdict = likelihood('odds') >= geometry.held_out ? 'does as well or better' : 'does less well';
   return (
@@ -104,7 +116,11 @@ function againstLikelihood(scores: readonly ScoreRow[]): string {
 }
 
 /** Does normalizing help? From `compare` on `all`, `layerTable` and `scoreTable`. */
-export function normalizationAnswer(gains: readonly GainRow[], layers: readonly LayerRow[], scores: readonly ScoreRow[]): string {
+export function normalizationAnswer(
+  gains: readonly GainRow[],
+  layers: readonly LayerRow[],
+  scores: readonly ScoreRow[],
+): string {
   const [lead, others] = leading(gains.filter(isGeometry));
   if (!hasIntervals(lead)) return TOO_FEW;
   const best = greatest(lead, (row) => row.held_out)!;
@@ -114,12 +130,16 @@ export function normalizationAnswer(gains: readonly GainRow[], layers: readonly 
       `where the paper claims ${RULES.claimedPoints}` +
       `${others.length > 0 ? `; on ${modelsOf(others)} the largest gain is ${points(max(others, ({ gain }) => gain)!)}` : ''}.`,
     `The layer matters, since ${layerRange(best, layers)}.`,
-    `And ${againstLikelihood(scores)}.`,
+    `${againstLikelihood(scores).replace(/^t/, 'T')}.`,
   );
 }
 
 /** Does the paper hold? From `checkTable`, `lengthTable` and `scoreTable`. */
-export function verdictAnswer(checks: readonly CheckRow[], detections: readonly LengthRow[], scores: readonly ScoreRow[]): string {
+export function verdictAnswer(
+  checks: readonly CheckRow[],
+  detections: readonly LengthRow[],
+  scores: readonly ScoreRow[],
+): string {
   const [[lead], [cases]] = [leading(checks), leading(detections)];
   if (!hasIntervals(lead)) return TOO_FEW;
   const verdicts = sizedVerdictTable(lead);
@@ -127,8 +147,8 @@ export function verdictAnswer(checks: readonly CheckRow[], detections: readonly 
   const ahead = typesOf(cases.filter(({ lead_low }) => lead_low > MARGIN));
   const rest = typesOf(cases).filter((type) => !ahead.includes(type));
   return sentences(
-    `On ${modelsOf(lead)}, the paper's ${verdicts.length} claims come out as ${tally('holds')} that hold, ` +
-      `${tally('fails')} that fail and ${tally('inconclusive')} that we cannot decide.`,
+    `On ${modelsOf(lead)}, we confirm ${tally('holds')} of the paper's ${verdicts.length} claims, ` +
+      `contradict ${tally('fails')} and cannot decide ${tally('inconclusive')}.`,
     `Geometry clearly beats counting tokens on ${listed(ahead, 'no type')}${rest.length > 0 ? `, and not on ${listed(rest)}` : ''}.`,
     `On slightly wrong answers, ${againstLikelihood(scores)}.`,
   );
@@ -140,10 +160,18 @@ export function finding(gains: readonly GainRow[], layers: readonly LayerRow[], 
   if (!hasIntervals(lead)) return TOO_FEW;
   const best = greatest(lead, (row) => row.held_out)!;
   const works = lead.every(({ gain_low }) => gain_low > MARGIN) ? 'works' : 'does not clearly work for every statistic';
-  const elsewhere = others.length > 0 ? `, and on ${modelsOf(others)} no statistic exceeds ${auroc(max(others, (row) => row.held_out))}` : '';
+  const short = lead.filter(({ gain_high }) => gain_high < RULES.claimedGain);
+  const though =
+    short.length > 0
+      ? `, though the gain is clearly below the paper's ${RULES.claimedPoints} points for ${listed(short.map(nameOf))}`
+      : '';
+  const elsewhere =
+    others.length > 0
+      ? `, and on ${modelsOf(others)} no statistic exceeds ${auroc(max(others, (row) => row.held_out))}`
+      : '';
   return sentences(
     `**On ${modelsOf(lead)} the paper's normalization ${works}:** for slightly wrong answers from mixed domains, ` +
-      `it takes the held-out AUROC of ${lifts(lead)}.`,
+      `it takes the held-out AUROC of ${lifts(lead)}${though}.`,
     `**It depends on the layer and the model:** ${layerRange(best, layers)}${elsewhere}.`,
     `**${againstLikelihood(scores).replace(/^t/, 'T').replace(':', ':**')}.`,
   );

@@ -1,4 +1,12 @@
-import { type AurocRow, type DepthRow, isInPaperLayout, paperTable, poolName, REPORTED, statisticName } from '@hallumetry/study';
+import {
+  type AurocRow,
+  type DepthRow,
+  isInPaperLayout,
+  paperTable,
+  poolName,
+  REPORTED,
+  statisticName,
+} from '@hallumetry/study';
 import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
 import { rowsOf, type Table } from '../table.js';

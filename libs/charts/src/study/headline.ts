@@ -71,7 +71,11 @@ export function headlineChart(detections: Table<LengthRow>, scores: Table<ScoreR
 }
 
 /** Every layer's AUROC, raw and normalized, under the line that likelihood reaches with no layer to choose. */
-export function layerChart(layers: Table<LayerRow>, scores: Table<ScoreRow>, options: Partial<LineOptions> = {}): ChartSpec {
+export function layerChart(
+  layers: Table<LayerRow>,
+  scores: Table<ScoreRow>,
+  options: Partial<LineOptions> = {},
+): ChartSpec {
   const rows = rowsOf(layers);
   const manyModels = distinct(rows.map(({ model }) => model)).length > 1;
   const panel = (model: string, form: string): Pick<Point, 'row' | 'column'> =>
@@ -82,9 +86,19 @@ export function layerChart(layers: Table<LayerRow>, scores: Table<ScoreRow>, opt
       const shown = form === 'odds' ? 'normalized' : form;
       const own = rows.filter((row) => row.model === model && row.form === shown);
       const ends = own.length > 0 ? (extent(own, ({ layer }) => layer) as number[]) : [];
-      return ends.map((x) => ({ ...panel(model, shown), series: form === 'odds' ? 'nll odds' : 'raw nll', x, y: held_out }));
+      return ends.map((x) => ({
+        ...panel(model, shown),
+        series: form === 'odds' ? 'nll odds' : 'raw nll',
+        x,
+        y: held_out,
+      }));
     });
-  const curves = rows.map((row) => ({ ...panel(row.model, row.form), series: statisticName(row.statistic), x: row.layer, y: row.auroc }));
+  const curves = rows.map((row) => ({
+    ...panel(row.model, row.form),
+    series: statisticName(row.statistic),
+    x: row.layer,
+    y: row.auroc,
+  }));
   return lineChart([...curves, ...baselines], {
     title: `AUROC at each layer${manyModels ? '' : ` of ${rows[0]?.model}`}`,
     subtitle: ['All domains, incorrectness level 1.', 'Likelihood has no layer to choose, so its line is flat.'],

@@ -1,4 +1,12 @@
-import { type AblationRow, type GainRow, poolName, type RemedyRow, REPORTED, type SampleRow, statisticName } from '@hallumetry/study';
+import {
+  type AblationRow,
+  type GainRow,
+  poolName,
+  type RemedyRow,
+  REPORTED,
+  type SampleRow,
+  statisticName,
+} from '@hallumetry/study';
 import { dotChart } from '../forms/dots.js';
 import { histogramChart } from '../forms/histograms.js';
 import { lineChart } from '../forms/lines.js';

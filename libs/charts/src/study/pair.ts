@@ -41,8 +41,7 @@ export function shareChart(table: Table<ShareRow>): ChartSpec {
       labelPadding: 4,
     },
   };
-  const y = (field: string) =>
-    ({ field, type: 'quantitative', title: 'Term (nats)', axis: { tickCount: 4 } }) as const;
+  const y = (field: string) => ({ field, type: 'quantitative', title: 'Term (nats)', axis: { tickCount: 4 } }) as const;
   const scale = { domain: ['correct', 'wrong'], range: [palette.sky, palette.vermilion] };
   const legend = { title: 'Answer', orient: 'bottom' } as const;
 

@@ -24,7 +24,10 @@ export const smollm3: Family = {
     const block = llama.describe(config);
     const given = read(config, {
       // Despite its name, the list has 1 for a layer that rotates.
-      no_rope_layers: z.array(z.literal([0, 1])).min(block.layers.length).nullish(),
+      no_rope_layers: z
+        .array(z.literal([0, 1]))
+        .min(block.layers.length)
+        .nullish(),
       no_rope_layer_interval: count,
       use_sliding_window: z.boolean(),
     });

@@ -59,7 +59,9 @@ export function layerReader(
     const gram = once(() => (tokens > width ? gramOf(hidden()) : sharedGram(results, nodes)));
     const pivots = once(() => gram().pivots());
     const eigenvalues = once(() =>
-      (tokens > width ? eigenvaluesByChannels(hidden()) : gram().eigenvalues()).map((value) => Math.max(0, finite(value))),
+      (tokens > width ? eigenvaluesByChannels(hidden()) : gram().eigenvalues()).map((value) =>
+        Math.max(0, finite(value)),
+      ),
     );
 
     const gramRows = once(() => gram().rows());

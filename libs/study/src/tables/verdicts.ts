@@ -93,6 +93,8 @@ export interface SizedVerdictRow {
   model: string;
   claim: string;
   verdict: Verdict;
+  /** The verdict, naming the statistics where they differ: `fails for HS`. */
+  wording: string;
   /** Such as `HS +0.28, ME +0.35, AS +0.34 against 0.34`. */
   size: string;
 }
@@ -104,9 +106,21 @@ export function sizedVerdictTable(checks: readonly CheckRow[]): SizedVerdictRow[
       const own = rows.filter((check) => check.claim === id);
       const byFigure = groups(own, ({ figure }) => figure).map(([, some]) => some.map(sizeOf).join(', '));
       const size = `${byFigure.join('; ')} against ${own[0].bar.toFixed(2)}`;
-      return { model, claim, verdict: judgeClaim(own.map(({ verdict }) => verdict)), size };
+      const verdict = judgeClaim(own.map((check) => check.verdict));
+      return { model, claim, verdict, wording: wordingOf(verdict, own), size };
     }),
   );
+}
+
+function wordingOf(verdict: Verdict, checks: readonly CheckRow[]): string {
+  const judged = groups(checks, ({ statistic }) => statistic).map(([statistic, own]) => ({
+    name: titleOf(statistic),
+    verdict: judgeClaim(own.map((check) => check.verdict)),
+  }));
+  const those = (wanted: Verdict): string =>
+    judged.flatMap((each) => (each.verdict === wanted ? each.name : [])).join(' and ');
+  if (judged.every((each) => each.verdict === verdict)) return verdict;
+  return verdict === 'fails' ? `fails for ${those('fails')}` : `inconclusive; holds for ${those('holds')}`;
 }
 
 /** A difference has a sign, and an AUROC has none. */

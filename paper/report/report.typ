@@ -3,7 +3,7 @@
 
 #show: report.with(
   title: "[Re] What do Geometric Hallucination Detection Metrics Actually Measure?",
-  subtitle: [An independent replication of Yeats et al., from model weights. By the hallumetry contributors.],
+  subtitle: [An independent replication of Yeats et al., from model weights \ The hallumetry contributors],
 )
 
 #show regex("\S+-\d\S*[mb]\b"): box // A model's name stays on one line.
@@ -62,7 +62,7 @@ figure that we call _reported_ comes from those summaries, and we could not chec
 authors had no part in this replication.
 
 #ruled(
-  ([The paper's claim], [Figures on #largest], ..models),
+  ([The paper's claim], [Figures on #largest], ..models.map(model => model.replace("-", "\n"))),
   verdicts
     .zip(where(rows("verdict-sizes"), model: largest))
     .map(((row, sized)) => (row.claim, sized.size, ..models.map(model => verdict-cell(row.at(model))))),
@@ -119,8 +119,9 @@ choose; `docs/protocol.md` has every detail.
     ([Neighbours], [Perturbed answers], [The answer moved by $plus.minus 1$, $plus.minus 2$ and $plus.minus 5$, kept positive]),
     ([Uncertainty], [None in the table], [Bootstrap intervals, and a permutation null of the best layer]),
   ),
-  [What our sources say of the paper, and what we did.],
-  columns: (auto, 2fr, 3fr),
+  [What our sources say of the paper, and what we did. _Reported_ means by summaries that we could not check.],
+  columns: (auto, auto, 1fr),
+  size: 9pt,
   align: left,
 ) <choices>
 
@@ -355,4 +356,6 @@ makes by itself is the question that we would ask next.
 Every result above is read from `figures/`, which `npx nx run paper:figures` makes from the stored runs, with no model.
 `npx nx run paper:pdf` then makes this article.
 
+#show bibliography: set text(9pt)
+#show bibliography: set par(justify: false)
 #bibliography("references.bib", title: "References", style: "ieee")

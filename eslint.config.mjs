@@ -9,7 +9,7 @@ const arrows = {
   measures: ['statistics'],
   normalization: ['statistics'],
   tables: ['formats'],
-  bench: ['internals', 'normalization'],
+  bench: ['api', 'internals', 'normalization', 'scoring', 'study'],
   frames: ['normalization', 'study'],
   charts: ['detector', 'study', 'tool-calls'],
   dataset: ['data', 'formats', 'statistics', 'tables'],

@@ -112,17 +112,19 @@ export function inspectModel(model: string): Promise<Manifest['model']> {
 
 export interface ScoringOptions {
   device?: string;
+  memory?: string;
   cache?: boolean;
   /** Default: a line on standard error. */
   onProgress?: (progress: Progress) => void;
 }
 
 /** Scores a design from weights. */
-export function scoreDesign(design: Design, { device, cache, onProgress }: ScoringOptions): Promise<Run> {
+export function scoreDesign(design: Design, { device, memory, cache, onProgress }: ScoringOptions): Promise<Run> {
   const { model, name, protocol, builtIn, statistics, shard } = design;
   const options = {
     model,
     device,
+    memory,
     cache,
     rendering: protocol.rendering,
     statistics: builtIn,

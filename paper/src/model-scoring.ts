@@ -8,6 +8,7 @@ export interface RunModelOptions {
   /** Where the run's checkpoint is. Default: on the hub, at the run's revision. */
   model?: string;
   device?: string;
+  memory?: string;
   /** The reader's own statistics that the run was made with. A run keeps their values, and not the functions. */
   statistics?: Readonly<Record<string, Statistic>>;
 }
@@ -20,6 +21,7 @@ export async function withScorer<T>(options: ScorerOptions, use: (scorer: Scorer
   const { openScorer, progressLine } = await importScoring();
   const line = progressLine('Downloading');
   const scorer = await openScorer({ onDownload: line.update, ...options }).finally(line.end);
+  for (const reason of scorer.passedOver) console.error(reason);
   try {
     return await use(scorer);
   } finally {

@@ -75,7 +75,7 @@ export async function verify(
   run: Run,
   options: VerifyOptions = {},
 ): Promise<{ pairs: number; differences: Difference[] }> {
-  const { questions = SAMPLE_QUESTIONS, seed = 1, model, device } = options;
+  const { questions = SAMPLE_QUESTIONS, seed = 1, model, device, memory } = options;
   const byDomain = groups(
     run.examples,
     ({ domain }) => domain,
@@ -88,6 +88,8 @@ export async function verify(
       .flatMap(([, examples]) => examples),
   );
   const pairs = studyPairs(sample).filter(run.has);
-  const { rows } = await withRunScorer(run, { model, device, cache: false }, (scorer) => scorePairs(scorer, pairs));
+  const { rows } = await withRunScorer(run, { model, device, memory, cache: false }, (scorer) =>
+    scorePairs(scorer, pairs),
+  );
   return { pairs: pairs.length, differences: compareRuns(run, createRun(run.manifest, sample, rows)) };
 }

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { openScorer } from '@hallumetry/scoring';
+import { holdModel, openScorer } from '@hallumetry/scoring';
 import { expect, onTestFinished } from 'vitest';
 
 // pytorch/make.py writes expected/ and ../checkpoints/.
@@ -30,6 +30,14 @@ export async function freshScorer(options) {
   const scorer = await openScorer({ device: 'cpu', cache: false, ...options });
   onTestFinished(() => scorer.close());
   return scorer;
+}
+
+/** The same, with the weights resident and repeated prefixes kept. */
+export async function residentScorer(options) {
+  const all = { device: 'cpu', cache: false, ...options };
+  const held = await holdModel(all);
+  onTestFinished(() => held.close());
+  return held.scorer(all);
 }
 
 /** Compares every statistic of every pair at every layer. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { openCheckpoint } from '@hallumetry/internals';
 import { SPANS } from '@hallumetry/scoring';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { expectParity, freshScorer, scoreAlone, tiny } from './cases.js';
+import { expectParity, freshScorer, residentScorer, scoreAlone, tiny } from './cases.js';
 
 function copyWithConfig(model, changes) {
   const folder = mkdtempSync(join(tmpdir(), 'variant-'));
@@ -20,6 +20,12 @@ describe.each(tiny)('$name matches PyTorch', ({ model, pairs, scores, variants }
     const scorer = await freshScorer({ model, span });
     expectParity(await scorer.score(pairs), scores, span);
     expectParity(await scoreAlone(scorer, pairs), scores, span);
+  });
+
+  it('with resident weights, packed and alone', async () => {
+    const scorer = await residentScorer({ model });
+    expectParity(await scorer.score(pairs), scores, 'all');
+    expectParity(await scoreAlone(scorer, [...pairs, ...pairs]), [...scores, ...scores], 'all');
   });
 
   it.each(Object.keys(variants))('in the variant "%s"', async (name) => {

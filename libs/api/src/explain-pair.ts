@@ -1,21 +1,17 @@
 import { DEFAULT_MEASURES, MEASURE_NAMES, measures } from '@hallumetry/measures';
 import type { TokenShares } from '@hallumetry/scoring';
 import { openModel } from './open-model.js';
-import { resolveOptions } from './options.js';
+import { type Job, resolveOptions } from './options.js';
 import { rowScores } from './rows/row-scores.js';
 import { taskOf } from './rows/task.js';
 import type { ExplainOptions, Explanation } from './types.js';
 
-export async function explainPair({
-  prompt,
-  response,
-  tools,
-  answer,
-  perturbations,
-  ...options
-}: ExplainOptions): Promise<Explanation> {
+export async function explainPair(
+  { prompt, response, tools, answer, perturbations, ...options }: ExplainOptions,
+  open?: Job['open'],
+): Promise<Explanation> {
   const statistics = [...DEFAULT_MEASURES, ...(options.statistics ?? [])];
-  const job = resolveOptions({ ...options, statistics, normalize: true });
+  const job = resolveOptions({ ...options, statistics, normalize: true }, open);
   const entry = { row: { prompt, response, tools, answer, perturbations }, place: 'the pair' };
   const { pairs, warnings, error } = taskOf(entry, {}, job.normalization);
   if (error) throw new Error(error);

@@ -2,10 +2,20 @@ import { fitDetector } from '@hallumetry/detector';
 import type { CalibrateOptions, Calibration } from '@hallumetry/detector/types';
 import type { Source } from '@hallumetry/tables/types';
 import { explainPair } from './explain-pair.js';
+import { openHandle } from './handle.js';
 import { internalsRows, tensorRequest } from './internals-rows.js';
 import { resolveOptions } from './options.js';
 import { scoreRows } from './score-rows.js';
-import type { ExplainOptions, Explanation, InternalsOptions, InternalsRow, ScoredRow, ScoreOptions } from './types.js';
+import type {
+  ExplainOptions,
+  Explanation,
+  InternalsOptions,
+  InternalsRow,
+  Model,
+  OpenOptions,
+  ScoredRow,
+  ScoreOptions,
+} from './types.js';
 
 export type { CalibrateOptions, Calibration, Detector } from '@hallumetry/detector/types';
 export type {
@@ -13,6 +23,8 @@ export type {
   Explanation,
   InternalsOptions,
   InternalsRow,
+  Model,
+  OpenOptions,
   Progress,
   ScoredRow,
   ScoreOptions,
@@ -59,4 +71,16 @@ export function explain(options: ExplainOptions): Promise<Explanation> {
  */
 export async function* internals(source: Source, options: InternalsOptions = {}): AsyncGenerator<InternalsRow> {
   yield* internalsRows(source, resolveOptions(options), tensorRequest(options));
+}
+
+/**
+ * Loads a model to stay, for a program that scores one answer at a time. Calls made at the same time are batched.
+ * An open model that is idle does not keep the program alive.
+ *
+ * @example
+ * await using model = await open({ model: 'HuggingFaceTB/SmolLM2-135M-Instruct' });
+ * for await (const row of model.score([{ prompt, response }])) console.log(row.nll);
+ */
+export function open(options: OpenOptions = {}): Promise<Model> {
+  return openHandle(options);
 }

@@ -1,12 +1,12 @@
 import { checkModel, type Digests, type Setup, UsageError } from '@hallumetry/formats';
-import { openScorer, type Scorer } from '@hallumetry/scoring';
+import type { Scorer } from '@hallumetry/scoring';
 import type { Job } from './options.js';
 
 /** Hex digits kept of each digest: 64 bits tell models apart, and every row carries them. */
 export const DIGEST_LENGTH = 16;
 
-export async function openModel({ scorer: options, detector, report }: Job): Promise<Scorer> {
-  const scorer = await openScorer({
+export async function openModel({ scorer: options, open, detector, report }: Job): Promise<Scorer> {
+  const scorer = await open({
     ...options,
     onDownload: (download) => report({ stage: 'download', ...download }),
   }).catch((error: Error) => {
@@ -16,7 +16,8 @@ export async function openModel({ scorer: options, detector, report }: Job): Pro
       `The detector was made for ${detector.setup.model}, and the model given lacks its layer ${detector.layer}. Pass that model with --model, or calibrate again.`,
     );
   });
-  report({ stage: 'ready', model: scorer.model.id, device: scorer.device });
+  const { model, device, passedOver } = scorer;
+  report({ stage: 'ready', model: model.id, device, ...(passedOver.length > 0 && { passedOver }) });
   return scorer;
 }
 

@@ -2,13 +2,15 @@
 import type { Detector } from '@hallumetry/detector/types';
 import type { ScoredWith, TemplateOptions } from '@hallumetry/formats/types';
 import type { MeasureName, NormalizedValues, Scores as RawScores, Span, Values } from '@hallumetry/measures';
-import type { ReadOptions, Row } from '@hallumetry/tables/types';
+import type { ReadOptions, Row, Source } from '@hallumetry/tables/types';
 
 export interface ModelOptions extends TemplateOptions {
   /** A Hugging Face id or a folder. Default: the detector's model, else SmolLM2-1.7B-Instruct. */
   model?: string;
   /** `auto` (the default), `cpu`, `webgpu`, `cuda` and so on. */
   device?: string;
+  /** The most that the model may take, such as `'4GB'` or a number of bytes. Default: what is safely free. */
+  memory?: string | number;
   /** The tokens that a statistic with layers is taken over. Default: `all`. */
   span?: Span;
   /** Decoder blocks, from 0. Default: every one. */
@@ -48,8 +50,8 @@ export interface ScoreOptions extends ModelOptions, FieldOptions, ReadOptions {
 export type Progress =
   /** A model's file is being downloaded; the counts are bytes. */
   | { stage: 'download'; file: string; done: number; total: number }
-  /** The model is open. */
-  | { stage: 'ready'; model: string; device: string }
+  /** The model is open. `passedOver` says why `auto` took no better device. */
+  | { stage: 'ready'; model: string; device: string; passedOver?: string[] }
   /** `internals` is about to give this many bytes of tensors. Only a file or an array can be measured first. */
   | { stage: 'size'; bytes: number }
   /** The counts are tokens; `done` includes `cached`, an earlier run's. `total` is an estimate until the last rows. */
@@ -141,4 +143,27 @@ export interface InternalsRow extends Row {
   /** Why the row has no tensors. */
   error?: string;
   scored_with: ScoredWith;
+}
+
+/** What is fixed when a model is opened. */
+type Fixed = 'model' | 'device' | 'memory' | keyof TemplateOptions;
+
+/** `cache` is the default of every call. `onProgress` and `signal` are for the opening alone. */
+export type OpenOptions = Pick<ModelOptions, Fixed | 'cache' | 'onProgress' | 'signal'>;
+
+// TypeScript declares this only for programs that ask for its `esnext.disposable` library.
+declare global {
+  interface SymbolConstructor {
+    readonly asyncDispose: unique symbol;
+  }
+}
+
+/** An open model. Each method is the function of the same name, without the options that `open` took. */
+export interface Model {
+  score(source: Source, options?: Omit<ScoreOptions, Fixed>): AsyncGenerator<ScoredRow>;
+  explain(options: Omit<ExplainOptions, Fixed>): Promise<Explanation>;
+  internals(source: Source, options?: Omit<InternalsOptions, Fixed>): AsyncGenerator<InternalsRow>;
+  /** Releases the weights. Calls that are under way reject. */
+  close(): Promise<void>;
+  [Symbol.asyncDispose](): Promise<void>;
 }

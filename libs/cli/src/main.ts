@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { addCache } from './commands/cache.js';
 import { addCalibrate } from './commands/calibrate.js';
 import { addDataset } from './commands/dataset.js';
+import { addDevices } from './commands/devices.js';
 import { addExplain } from './commands/explain.js';
 import { examples } from './commands/flags.js';
 import { addInternals } from './commands/internals.js';
@@ -26,7 +27,7 @@ export async function main(version: string): Promise<void> {
     .exitOverride()
     // These commands work on this thread, where only a signal's default action stops them at once.
     .hook('preAction', (_, command) => {
-      if (!['calibrate', 'cache', 'clear'].includes(command.name())) abortOnSignals(interrupt);
+      if (!['calibrate', 'devices', 'cache', 'clear'].includes(command.name())) abortOnSignals(interrupt);
     })
     .showHelpAfterError('Add --help for the flags and examples.')
     .addHelpText(
@@ -37,7 +38,7 @@ export async function main(version: string): Promise<void> {
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     );
-  for (const add of [addScore, addCalibrate, addExplain, addInternals, addDataset, addProbe, addCache])
+  for (const add of [addScore, addCalibrate, addExplain, addInternals, addDataset, addProbe, addDevices, addCache])
     add(program, interrupt.signal);
 
   try {

@@ -12,6 +12,8 @@ export type {
 } from './types.js';
 export { DEFAULT_MODEL } from './checkpoint/locate-model.js';
 export { openCheckpoint } from './checkpoint/open-checkpoint.js';
-export { chooseDevice, requireDevice, timeProduct } from './engine/device.js';
+export { chooseDevice, requireDevice, surveyDevices, timeProduct } from './engine/device.js';
+export { freeGpuMemory } from './engine/gpu-memory.js';
+export { type Footprint, footprintOf } from './engine/sizes.js';
 export * from './engine/index.js';
 export { countElements, countParameters, locateWeights, type Weights } from './engine/weights.js';

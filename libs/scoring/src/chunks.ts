@@ -11,6 +11,10 @@ export interface ChunkPlan {
   /** About the most nodes in a chunk; a longer sequence has one to itself. */
   chunkNodes: number;
   workers: number;
+  /** How many chunks may be under way. */
+  atOnce: number;
+  /** Is told how many chunks a call has. */
+  expect(chunks: number): void;
   /** See `lengthThreshold`. */
   threshold: number;
   /** What a sequence of this length costs besides its own nodes, counted in nodes. */
@@ -20,11 +24,14 @@ export interface ChunkPlan {
 // With fewer nodes than this, a worker spends longer reading weights than using them.
 const WORTH_A_WORKER = 128;
 
-/** Sorts sequences so that shared prefixes meet, and cuts them into equal chunks that keep every worker busy. */
+/** Sorted so that shared prefixes meet. */
+export function inOrder(sequences: Sequence[], threshold: number): Sequence[] {
+  return sequences.toSorted((a, b) => compareSequences(a.ids, b.ids, threshold) || a.responseStart - b.responseStart);
+}
+
+/** Sorts sequences, and cuts them into equal chunks that keep every worker busy. */
 export function planChunks(sequences: Sequence[], { chunkNodes, workers, threshold, extraNodes }: ChunkPlan): Chunk[] {
-  const sorted = sequences.toSorted(
-    (a, b) => compareSequences(a.ids, b.ids, threshold) || a.responseStart - b.responseStart,
-  );
+  const sorted = inOrder(sequences, threshold);
   const added = addedNodes(sorted, threshold).map((nodes, i) => nodes + extraNodes(sorted[i].ids.length));
   // Every chunk runs again what all sequences begin with, so that weighs on the first no more than on the others.
   if (sorted.length > 1) added[0] -= sharedNodes(sorted[0].ids, sorted.at(-1)!.ids, threshold);

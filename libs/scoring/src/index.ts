@@ -3,6 +3,6 @@ export { SPANS, type Span } from '@hallumetry/measures';
 export * from './types.js';
 export { type CacheUsage, clearCache, describeCache } from './cache-folder.js';
 export { formatDuration, type ProgressLine, progressLine } from './progress-line.js';
-export { DEFAULT_MODEL, DEVICES } from '@hallumetry/internals';
+export { DEFAULT_MODEL, DEVICES, surveyDevices } from '@hallumetry/internals';
 export { lengthOf, MAX_CHARACTERS, MAX_TOKENS } from './encode.js';
-export { openScorer } from './scorer.js';
+export { holdModel, openScorer } from './scorer.js';

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { DEFAULT_RENDERING, type Rendering } from '@hallumetry/formats';
 import {
   type Architecture,
@@ -5,57 +6,101 @@ import {
   countParameters,
   DEFAULT_MODEL,
   type Device,
+  footprintOf,
   lengthThreshold,
   locateWeights,
   openCheckpoint,
   type Tokenizer,
 } from '@hallumetry/internals';
+import { type Batcher, createBatcher } from './batcher.js';
 import type { ChunkPlan } from './chunks.js';
 import { orInterrupt } from './interrupt.js';
-import { eigenvalueCost, planParallelism } from './parallelism.js';
+import { parseMemory, safelyFree } from './memory.js';
+import { eigenvalueCost, planParallelism, type Use } from './parallelism.js';
 import { createPool, type Pool } from './pool.js';
-import { checkOptions, resolveDevice, resolveSettings, type Settings } from './settings.js';
+import { checkOptions, resolveDevice } from './settings.js';
 import type { ModelSummary, ScorerOptions } from './types.js';
 
-/** All that a scorer's methods share. */
+/** A model with its workers, which any number of scorers can share. */
 export interface OpenModel {
   summary: ModelSummary;
   model: Architecture;
   tokenizer: Tokenizer;
   device: Device;
+  /** Why `auto` took no better device. */
+  passedOver: string[];
   rendering: Rendering;
-  settings: Settings;
   plan: ChunkPlan;
+  generatingNodes: number;
   pool: Pool;
-  /** What determines a result besides its tokens and settings; undefined if the cache is off. */
-  identity?: object;
+  /** Starts the threads that only measure, if the plan has any. */
+  measurers?(): Pool;
+  batched: Batcher;
+  close(): Promise<void>;
 }
 
+// On a CPU, loading the weights to stay takes as long as streaming them for about this many chunks.
+const CHUNKS_WORTH_LOADING = 6;
+
 /** Downloads the model if need be, checks it, and starts the workers that run it. */
-export async function openModel(options: ScorerOptions): Promise<OpenModel> {
+export async function openModel(options: ScorerOptions, use: Use): Promise<OpenModel> {
   checkOptions(options);
-  const { rendering = DEFAULT_RENDERING, onDownload } = options;
-  const device = await resolveDevice(options);
+  const { rendering = DEFAULT_RENDERING, memory: limit, onDownload } = options;
+  const { device, passedOver } = await resolveDevice(options);
   const signal = orInterrupt(options.signal);
   const checkpoint = await openCheckpoint(options.model ?? DEFAULT_MODEL, { onDownload, signal });
   const model = checkpoint.architecture;
-  const settings = resolveSettings(options, model.layers.length);
   const weights = locateWeights(model, checkpoint.weightFiles, checkpoint.adapter);
 
+  const memory = limit === undefined ? safelyFree(device) : parseMemory(limit);
+  const resources = { device, cores: availableParallelism(), memory, isLimit: limit !== undefined };
+  const parallelism = planParallelism(footprintOf(model, weights, device), model.layers.length, resources, use);
+  const { workers, threads, residency, chunkNodes, generatingNodes } = parallelism;
   const blockParameters = countElements(weights.blocks[0].values());
-  const { workers, threads, chunkNodes } = planParallelism(device, blockParameters);
-  const extraNodes = (length: number): number => eigenvalueCost(Math.min(length, model.width), blockParameters);
-  const plan = { workers, chunkNodes, extraNodes, threshold: lengthThreshold(model) };
-  const pool = createPool(workers, { model, weights, settings, placement: { device, threads } });
+  let chunks = use === 'calls' ? Infinity : 0;
+  const plan: ChunkPlan = {
+    workers,
+    // The model goes on to a second chunk while the measurers finish the first.
+    atOnce: parallelism.measurers > 0 ? 2 * workers : workers,
+    chunkNodes,
+    threshold: lengthThreshold(model),
+    extraNodes: (length) => eigenvalueCost(Math.min(length, model.width), blockParameters),
+    expect: (count) => (chunks += count),
+  };
+  const keepsWeights = (): boolean => chunks >= (device === 'cpu' ? CHUNKS_WORTH_LOADING * workers : 2);
+  const pool = createPool(
+    workers,
+    { model, engine: { weights, placement: { device, threads }, residency } },
+    keepsWeights,
+  );
+
+  let measuring: Pool | undefined;
+  const measurers = (): Pool => (measuring ??= createPool(parallelism.measurers, { model }));
+  async function close(): Promise<void> {
+    // A worker hands layers over until it stops.
+    await pool.close();
+    await measuring?.close();
+  }
 
   try {
     const tokenizer = await checkpoint.loadTokenizer(rendering);
-    const identity = options.cache === false ? undefined : { ...(await checkpoint.digests()), device, rendering };
     const { id, revision, digests } = checkpoint;
-    const summary = { id, revision, layers: model.layers.length, parameters: countParameters(weights), digests };
-    return { summary, model, tokenizer, device, rendering, settings, plan, pool, identity };
+    return {
+      summary: { id, revision, layers: model.layers.length, parameters: countParameters(weights), digests },
+      model,
+      tokenizer,
+      device,
+      passedOver,
+      rendering,
+      plan,
+      generatingNodes,
+      pool,
+      measurers: parallelism.measurers > 0 ? measurers : undefined,
+      batched: use === 'calls' ? createBatcher(plan, device === 'cpu' ? 1 : plan.atOnce) : (_, run) => run,
+      close,
+    };
   } catch (error) {
-    await pool.close();
+    await close();
     throw error;
   }
 }

@@ -8,18 +8,19 @@ import type { Failure, ScoreOptions, TensorRequest, Tensors } from './types.js';
 
 /** Each pair's tokens and tensors, in order. Prefixes are shared within a batch that fits in memory. */
 export async function* readInternals(
-  { model, tokenizer, settings, plan, pool }: OpenModel,
+  { model, tokenizer, plan, pool, batched }: OpenModel,
+  layers: readonly number[],
   pairs: readonly Pair[],
   { tensors, tokens, signal, onProgress }: TensorRequest & ScoreOptions,
 ): AsyncGenerator<(Sequence & Tensors) | Failure> {
-  const layout: TensorLayout = { model, layers: settings.layers, tensors, tokens };
+  const layout: TensorLayout = { model, layers, tensors, tokens };
   const encoded = await encodeAll(pairs, (pair) => withinMemory(encodePair(pair, tokenizer, model), layout), signal);
   const work: ChunkWork<Tensors> = {
     plan,
-    async run(sequences, taskOptions) {
-      const kept = await pool.run('internalsChunk', { sequences, tensors, tokens }, taskOptions);
+    run: batched({ layers, tensors, tokens }, async (sequences, taskOptions) => {
+      const kept = await pool.run('internalsChunk', { sequences, layers, tensors, tokens }, taskOptions);
       return sequences.map((sequence, index) => tensorsOf(sequence, index, kept, layout));
-    },
+    }),
   };
 
   // Progress counts whole sequences, since how much a batch shares is not known before its turn.

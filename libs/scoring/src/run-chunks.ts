@@ -1,14 +1,14 @@
 import type { Sequence } from '@hallumetry/internals';
+import type { RunChunk } from './batcher.js';
 import type { Cache } from './cache.js';
 import { planChunks, toChunk, type ChunkPlan } from './chunks.js';
-import type { TaskOptions } from './pool.js';
 import { runJobs, type Job } from './run-jobs.js';
 import type { Failure, ScoreOptions } from './types.js';
 
 export interface ChunkWork<Result> {
   plan: ChunkPlan;
   cache?: Cache<Result>;
-  run(chunk: Sequence[], options: TaskOptions): Promise<Result[]>;
+  run: RunChunk<Result>;
 }
 
 /** Runs each distinct sequence once, so that ties stay ties, and keeps each chunk's results as it finishes. */
@@ -25,7 +25,9 @@ export async function runChunks<Result>(
   // The plan ignores the cache, so that a resumed run has the same chunks, and the same rounding, as an unbroken one.
   const jobs: Job[] = [];
   let cachedNodes = 0;
-  for (const planned of planChunks([...distinct.values()], plan)) {
+  const chunks = planChunks([...distinct.values()], plan);
+  plan.expect(chunks.length);
+  for (const planned of chunks) {
     const missing = planned.sequences.filter((sequence) => !results.get(keys.get(sequence)!));
     const { nodes } = toChunk(missing, plan.threshold);
     cachedNodes += planned.nodes - nodes;
@@ -40,7 +42,7 @@ export async function runChunks<Result>(
       },
     });
   }
-  await runJobs(jobs, cachedNodes, options);
+  await runJobs(jobs, { cached: cachedNodes, atOnce: plan.atOnce }, options);
   return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 

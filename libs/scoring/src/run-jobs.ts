@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import pMap from 'p-map';
 import type { TaskOptions } from './pool.js';
 import type { ScoreOptions } from './types.js';
 
@@ -9,7 +10,11 @@ export interface Job {
 }
 
 /** Runs jobs side by side, with one progress for all. If one fails the others are stopped, and then it throws. */
-export async function runJobs(jobs: Job[], cached: number, { onProgress, signal }: ScoreOptions): Promise<void> {
+export async function runJobs(
+  jobs: Job[],
+  { cached, atOnce }: { cached: number; atOnce: number },
+  { onProgress, signal }: ScoreOptions,
+): Promise<void> {
   signal?.throwIfAborted();
   const stopped = new AbortController();
   setMaxListeners(0, stopped.signal);
@@ -28,8 +33,9 @@ export async function runJobs(jobs: Job[], cached: number, { onProgress, signal 
   }
 
   advance(0);
-  await Promise.all(
-    jobs.map(async ({ size, run }) => {
+  await pMap(
+    jobs,
+    async ({ size, run }) => {
       let counted = 0;
       function onFraction(fraction: number): void {
         const amount = Math.floor(fraction * size) - counted;
@@ -40,7 +46,8 @@ export async function runJobs(jobs: Job[], cached: number, { onProgress, signal 
         () => onFraction(1),
         (error) => stopped.abort(error),
       );
-    }),
+    },
+    { concurrency: atOnce },
   );
   signal?.removeEventListener('abort', passOnAbort);
   stopped.signal.throwIfAborted();

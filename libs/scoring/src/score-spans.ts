@@ -1,20 +1,28 @@
 import type { Sequence } from '@hallumetry/internals';
 import type { Span } from '@hallumetry/measures';
 import { max } from 'd3-array';
+import type { RunChunk } from './batcher.js';
 import { type Cache, openCache, sideBySide } from './cache.js';
+import { runAndMeasure, scoresOf } from './chunk-scores.js';
 import { encodeAll, encodePair } from './encode.js';
 import type { OpenModel } from './open-model.js';
 import { applyOwnStatistics } from './own-statistics.js';
 import { type ChunkWork, runChunks } from './run-chunks.js';
+import type { Settings } from './settings.js';
 import { BATCH_BYTES, tensorBytes, type TensorLayout, withinMemory } from './tensors.js';
 import { type Failure, type Scorer, type ScorerOptions, type Scores, TENSORS } from './types.js';
 
 /** Makes a scorer's `scoreSpans`. */
-export function spanScorer(open: OpenModel, { states, ownStatistics = {} }: ScorerOptions): Scorer['scoreSpans'] {
-  const { model, tokenizer, settings, plan, pool } = open;
-  const { layers } = settings;
+export function spanScorer(
+  open: OpenModel,
+  settings: Settings,
+  { states, ownStatistics = {} }: ScorerOptions,
+  cacheIdentity?: object,
+): Scorer['scoreSpans'] {
+  const { model, tokenizer, plan, batched } = open;
+  const { layers, statistics } = settings;
   const keep = Object.keys(ownStatistics).length > 0;
-  const identity = keep ? undefined : open.identity;
+  const identity = keep ? undefined : cacheIdentity;
   const statesBeforeLast = states ? tokenizer.closing().length : undefined;
   const cacheOf = (span: Span): Cache<Scores> => openCache({ ...identity, ...settings, span, statesBeforeLast });
   const everything: TensorLayout = { model, layers, tensors: TENSORS, tokens: 'all' };
@@ -32,16 +40,20 @@ export function spanScorer(open: OpenModel, { states, ownStatistics = {} }: Scor
       const { prompt, response } = pairs[encoded.indexOf(sequence)];
       return JSON.stringify({ prompt, response });
     };
+    const kind = { layers, statistics, spans, statesBeforeLast, keep };
+    const run: RunChunk<Scores[]> = async (chunk, taskOptions) => {
+      const task = { ...kind, sequences: chunk };
+      const results = await runAndMeasure(open, task, taskOptions);
+      const scores = scoresOf(task, results);
+      if (!keep) return scores;
+      const kept = { ...results, layers: results.kept };
+      const own = applyOwnStatistics(ownStatistics, kept, { model, layers, labels: chunk.map(labelOf) });
+      return scores.map((bySpan, i) => bySpan.map((each, at) => ({ ...each, ...own[at * chunk.length + i] })));
+    };
     const work: ChunkWork<Scores[]> = {
       plan: { ...plan, chunkNodes: chunkNodes(encoded) },
       cache: identity && sideBySide(spans.map(cacheOf)),
-      async run(chunk, taskOptions) {
-        const task = { sequences: chunk, spans, statesBeforeLast, keep };
-        const { scores, kept } = await pool.run('scoreChunk', task, taskOptions);
-        if (!kept) return scores;
-        const own = applyOwnStatistics(ownStatistics, kept, { model, layers, labels: chunk.map(labelOf) });
-        return scores.map((bySpan, i) => bySpan.map((each, at) => ({ ...each, ...own[at * chunk.length + i] })));
-      },
+      run: keep ? run : batched(kind, run),
     };
     const results = await runChunks(encoded, work, options);
     return spans.map((_, at) => results.map((each, i) => ('error' in each ? each : withWarning(each[at], encoded[i]))));

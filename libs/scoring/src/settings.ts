@@ -7,6 +7,7 @@ import {
   type Span,
   SPANS,
 } from '@hallumetry/measures';
+import { parseMemory } from './memory.js';
 import { OptionError, type ScorerOptions } from './types.js';
 
 /** What is computed for each sequence. */
@@ -21,6 +22,7 @@ export function checkOptions(options: ScorerOptions): void {
   const { device = 'auto', span = 'all', statistics = DEFAULT_MEASURES, ownStatistics = {}, layers } = options;
   checkStatistics(ownStatistics);
   requireAmong('device', device, ['auto', ...DEVICES]);
+  if (options.memory !== undefined) parseMemory(options.memory);
   requireAmong('span', span, SPANS);
   for (const statistic of statistics) requireAmong('statistic', statistic, MEASURE_NAMES);
   if (statistics.length === 0) throw new OptionError(`No statistic was asked for. Use ${MEASURE_NAMES.join(', ')}.`);
@@ -36,10 +38,12 @@ export function resolveSettings(options: ScorerOptions, layerCount: number): Set
   return { span, layers: [...layers], statistics: MEASURE_NAMES.filter((statistic) => statistics.includes(statistic)) };
 }
 
-export async function resolveDevice({ device = 'auto' }: ScorerOptions): Promise<Device> {
+export async function resolveDevice({
+  device = 'auto',
+}: ScorerOptions): Promise<{ device: Device; passedOver: string[] }> {
   if (device === 'auto') return chooseDevice();
   await requireDevice(device as Device);
-  return device as Device;
+  return { device: device as Device, passedOver: [] };
 }
 
 function requireAmong(kind: string, value: string, known: readonly string[]): void {

@@ -20,6 +20,10 @@ export interface ScorerOptions extends CheckpointOptions {
   model?: string;
   /** `auto` (the default) or one of `DEVICES`. */
   device?: string;
+  /** Such as `4GB`, or in bytes. Default: what is safely free. */
+  memory?: string | number;
+  /** Whether to leave room for `generate`'s keys and values. Default: false. */
+  generates?: boolean;
   /** Default: the chat template, with thinking off. */
   rendering?: Rendering;
   /** Default: `all`. */
@@ -104,6 +108,8 @@ export interface Scorer {
   model: ModelSummary;
   /** The device in use, never `auto`. */
   device: string;
+  /** Why `auto` took no better device: a sentence for each. */
+  passedOver: string[];
   rendering: Rendering;
   span: Span;
   layers: readonly number[];
@@ -128,6 +134,13 @@ export interface Scorer {
   ): AsyncGenerator<(Sequence & Tensors) | Failure>;
   /** The size of a pair's tensors, without running the model; 0 for a pair that would fail. */
   tensorBytes(pair: Pair, request: TensorRequest): number;
+  close(): Promise<void>;
+}
+
+/** A model whose weights stay loaded. Its scorers share them, and their chunks pass it together. */
+export interface HeldModel {
+  /** The model, device, memory and rendering are those that it was opened with. Closing the scorer does nothing. */
+  scorer(options: ScorerOptions): Promise<Scorer>;
   close(): Promise<void>;
 }
 

@@ -2,7 +2,7 @@ import { loadRun } from '@hallumetry/study';
 import { Command } from 'commander';
 import { ablate } from '../ablate.js';
 import { runCommand } from './run-command.js';
-import { deviceOption } from './run-options.js';
+import { deviceOption, memoryOption } from './run-options.js';
 
 await runCommand(
   new Command('nx run paper:ablations')
@@ -10,6 +10,7 @@ await runCommand(
     .requiredOption('--run <name or folder>', 'the stored run')
     .option('--model <folder>', "where the run's checkpoint is, if not on the hub")
     .addOption(deviceOption)
+    .addOption(memoryOption)
     .option('--no-cache', 'neither read nor write the resume cache')
     .action(async ({ run, ...options }) => ablate(await loadRun(run), options)),
 );

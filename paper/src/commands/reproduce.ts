@@ -7,7 +7,7 @@ import { makeRunFigures } from '../destination.js';
 import { download, reproduce, type ReproduceOptions } from '../reproduce.js';
 import { parseShard } from '../shards.js';
 import { runCommand } from './run-command.js';
-import { deviceOption, forceOption, noFiguresOption, outOption, wholeNumber } from './run-options.js';
+import { deviceOption, forceOption, memoryOption, noFiguresOption, outOption, wholeNumber } from './run-options.js';
 
 interface Flags extends Omit<ReproduceOptions, 'statistics'> {
   statistics?: string[];
@@ -40,6 +40,7 @@ await runCommand(
     .option('--template-variable <NAME=VALUE>', 'for the chat template; repeatable', parseTemplateVariable)
     .option('--no-template', 'join prompt and response as plain text')
     .addOption(deviceOption)
+    .addOption(memoryOption)
     .option('--shard <index/count>', 'score one part, such as 3/16, for paper:merge to join', parseShard)
     .addOption(outOption)
     .addOption(forceOption)

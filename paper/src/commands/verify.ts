@@ -2,7 +2,7 @@ import { loadRun, loadRuns } from '@hallumetry/study';
 import { Command } from 'commander';
 import { SAMPLE_QUESTIONS, verify, type VerifyOptions } from '../verify.js';
 import { runCommand } from './run-command.js';
-import { deviceOption, wholeNumber } from './run-options.js';
+import { deviceOption, memoryOption, wholeNumber } from './run-options.js';
 
 await runCommand(
   new Command('nx run paper:verify')
@@ -12,6 +12,7 @@ await runCommand(
     .option('--seed <number>', 'draws another sample', wholeNumber, 1)
     .option('--model <folder>', "where the run's checkpoint is, if not on the hub")
     .addOption(deviceOption)
+    .addOption(memoryOption)
     .action(async (options: VerifyOptions & { run?: string }) => {
       const run = options.run === undefined ? (await loadRuns())[0] : await loadRun(options.run);
       const { pairs, differences } = await verify(run, options);

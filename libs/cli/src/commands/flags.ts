@@ -15,6 +15,7 @@ export function addModelFlags(command: Command, defaultModel = DEFAULT_MODEL): C
         ...DEVICES,
       ]),
     )
+    .option('--memory <size>', 'the most that the model may take, such as 4GB (default: what is safely free)')
     .option(
       '--template-variable <NAME=VALUE>',
       'for the chat template; repeatable (default: enable_thinking=false)',

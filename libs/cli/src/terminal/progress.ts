@@ -19,7 +19,10 @@ export function progressDisplay(): ProgressDisplay {
   };
   const update = (progress: Progress): void => {
     if (current?.stage !== progress.stage) end();
-    if (progress.stage === 'ready') return tell(`Running ${progress.model} on ${progress.device}.`);
+    if (progress.stage === 'ready') {
+      for (const reason of progress.passedOver ?? []) tell(reason);
+      return tell(`Running ${progress.model} on ${progress.device}.`);
+    }
     if (progress.stage === 'size') return tell(`The tensors will take ${formatBytes(progress.bytes)}.`);
     current ??= { stage: progress.stage, line: progressLine(progress.stage === 'score' ? 'Scoring' : 'Downloading') };
     current.line.update(progress);

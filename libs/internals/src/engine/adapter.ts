@@ -1,5 +1,5 @@
 // LoRA (Hu et al. 2021), as peft stores it: a matrix W acts as W + scale·BA. The factors are applied beside W and never
-// merged into it, since a block's weights are read again for every chunk.
+// merged into it, since a block's weights go from the file to the graph as they are.
 import type { Architecture } from '../architecture.js';
 import { ELEMENT_BYTES, readHeader, type StoredTensor } from './safetensors.js';
 import type { Update, Weights } from './weights.js';

@@ -1,55 +1,50 @@
-// The one decoder block that every family shares, as three graphs. Attention stands alone because it has no
-// weights and wants few nodes at a time, while the matrix products on either side of it want many.
-import type { Activation, Architecture, Linear } from '../architecture.js';
+// The one decoder block that every family shares.
+import type { Activation, Architecture, Layer, Linear } from '../architecture.js';
+import { attend } from './attention.js';
 import { buildGraph, type Builder, type Graph, type Value } from './graph.js';
 
-/** hidden [nodes, width] -> query, key and value [nodes, heads, headWidth], rotated to their positions. */
-export function beforeAttention(model: Architecture): Graph {
+/** The first of some layers that has the same window or rotary as the one at `place`, and whose inputs it shares. */
+export function firstAlike(layers: Layer[], place: number, setting: 'window' | 'rotary'): number {
+  return layers.findIndex((layer) => layer[setting] === layers[place][setting]);
+}
+
+/** hidden [nodes, width] through these blocks in turn. A block's own inputs and outputs begin with its place: `0.`. */
+export function blocks(model: Architecture, layers: Layer[]): Graph {
   return buildGraph((g) => {
-    const { inputNorm, headNorms } = model.attention;
-    const [query, key, value] = projectHeads(g, model, norm(g, model, g.input('hidden'), inputNorm));
-    const prepare = (x: Value, headNorm?: string): Value =>
-      rotate(g, model, norm(g, model, x, headNorm, model.headWidth));
-    return { query: prepare(query, headNorms?.query), key: prepare(key, headNorms?.key), value };
+    const outputs: Record<string, Value> = {};
+    let hidden = g.input('hidden');
+    for (const place of layers.keys()) {
+      const alike = (setting: 'window' | 'rotary'): Builder => g.scope(`${firstAlike(layers, place, setting)}.`);
+      const own = g.scope(`${place}.`);
+      const results = block(g, model, hidden, { own, mask: alike('window').input('mask'), rotary: alike('rotary') });
+      for (const [name, value] of Object.entries(results)) outputs[`${place}.${name}`] = value;
+      hidden = results.hidden;
+    }
+    return outputs;
   });
 }
 
-/**
- * A pack's queries over the keys that its mask lets each see -> attended, and the mean over heads of ln A[j,j].
- * With `maps`, also the weights [heads, nodes, keys].
- */
-export function attention({ heads, keyValueHeads, headWidth }: Architecture, maps = false): Graph {
-  return buildGraph((g) => {
-    const grouped = (x: Value, group: number, axes: number[]): Value =>
-      g.transpose(g.reshape(x, [-1, keyValueHeads, group, headWidth]), axes);
-    const query = grouped(g.mul(g.input('query'), g.input('scale')), heads / keyValueHeads, [1, 2, 0, 3]);
-    const key = grouped(g.input('key'), 1, [1, 2, 3, 0]);
-    const value = grouped(g.input('value'), 1, [1, 2, 0, 3]);
+function block(
+  g: Builder,
+  model: Architecture,
+  hidden: Value,
+  { own, mask, rotary }: { own: Builder; mask: Value; rotary: Builder },
+): Record<string, Value> {
+  const { attention, mlp, width, heads, headWidth, mlpWidth } = model;
+  const residual = (x: Value, update: Value, outputNorm?: string): Value =>
+    g.add(x, g.scale(norm(own, model, update, outputNorm), model.residualScale));
+  const position = (x: Value, headNorm?: string): Value =>
+    rotate(rotary, model, norm(own, model, x, headNorm, headWidth));
+  const kept = (x: Value): Value => g.op('Gather', [x, g.input('keptRows', 'int32')]);
 
-    const scores = g.add(g.op('MatMul', [query, key]), g.input('mask')); // [keyValueHeads, group, nodes, keys]
-    const weights = g.op('Softmax', [scores], { axis: -1 });
-    const attended = g.transpose(g.op('MatMul', [weights, value]), [2, 0, 1, 3]);
-
-    // A[j,j] can underflow, but a row's largest weight cannot, and their logs differ as their scores do.
-    const rowMax = (x: Value): Value => g.reshape(g.op('ReduceMax', [x], { axes: [3] }), [heads, -1]);
-    const ownScore = g.op('Gather', [g.reshape(scores, [heads, -1]), g.input('diagonal', 'int32')], { axis: 1 });
-    const logDiagonal = g.add(g.op('Sub', [ownScore, rowMax(scores)]), g.op('Log', [rowMax(weights)]));
-    return { attended, logDiagonal: g.op('ReduceMean', [logDiagonal], { axes: [0] }), ...(maps && { weights }) };
-  });
-}
-
-/** hidden and attended -> the block's output [nodes, width]. */
-export function afterAttention(model: Architecture): Graph {
-  return buildGraph((g) => {
-    const { attention, mlp, width, heads, headWidth, mlpWidth } = model;
-    const residual = (x: Value, update: Value, outputNorm?: string): Value =>
-      g.add(x, g.scale(norm(g, model, update, outputNorm), model.residualScale));
-
-    const attended = linear(g, model, g.input('attended'), attention.output, heads * headWidth, width);
-    const mixed = residual(g.input('hidden'), attended, attention.outputNorm);
-    const expanded = expand(g, model, norm(g, model, mixed, mlp.inputNorm));
-    return { output: residual(mixed, linear(g, model, expanded, mlp.output, mlpWidth, width), mlp.outputNorm) };
-  });
+  const [rawQuery, rawKey, value] = projectHeads(own, model, norm(own, model, hidden, attention.inputNorm));
+  const [query, key] = [position(rawQuery, attention.headNorms?.query), position(rawKey, attention.headNorms?.key)];
+  const { attended, ...measured } = attend(g, model, { query, key, value }, { own, mask });
+  const projected = linear(own, model, attended, attention.output, heads * headWidth, width);
+  const mixed = residual(hidden, projected, attention.outputNorm);
+  const expanded = expand(own, model, norm(own, model, mixed, mlp.inputNorm));
+  const output = residual(mixed, linear(own, model, expanded, mlp.output, mlpWidth, width), mlp.outputNorm);
+  return { hidden: output, keys: kept(key), values: kept(value), ...measured };
 }
 
 /** The last block's output -> what the head reads. */

@@ -1,56 +1,102 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { providerPlaces, restoreProvider } from './cuda-provider.js';
 import { buildGraph } from './graph.js';
-import { createSession, rowsOf, type Device } from './session.js';
+import { createSession, DEVICES, rowsOf, type Device } from './session.js';
 
-const INSTALL_STEPS: Record<Exclude<Device, 'cpu'>, string> = {
-  cuda:
-    'It needs Linux x64, an NVIDIA driver, CUDA and cuDNN, and then ' +
-    '`node node_modules/onnxruntime-node/script/install`',
+/** Why a device cannot be used, and the step that mends it. */
+export interface Obstacle {
+  reason: string;
+  remedy: string;
+}
+
+const REMEDIES: Record<Device, string> = {
+  cpu: 'It needs Linux, Windows or Apple silicon, for which onnxruntime-node has a binary',
+  cuda: 'It needs Linux x64, an NVIDIA driver from version 580, and the libraries of CUDA 13 and cuDNN 9 on LD_LIBRARY_PATH',
   webgpu: "It needs the GPU's driver, and on Linux its Vulkan driver and loader (libvulkan1)",
   dml: 'It needs Windows and a DirectX 12 driver',
-  coreml: 'It needs macOS on Apple silicon',
+  coreml: 'On a Mac, use webgpu',
 };
 
 /** The GPUs that `auto` tries, best first. */
 function candidates(): Device[] {
-  if (process.platform === 'darwin') return ['webgpu', 'coreml'];
+  if (process.platform === 'darwin') return ['webgpu'];
   if (process.platform === 'win32') return ['webgpu', 'dml'];
+  if (['/dev/nvidiactl', '/dev/dxg'].some((path) => existsSync(path))) return ['cuda', 'webgpu'];
   // With no GPU driver in the kernel, any adapter is software.
-  return ['/dev/nvidiactl', '/dev/dri', '/dev/dxg'].some(existsSync) ? ['cuda', 'webgpu'] : [];
+  return existsSync('/dev/dri') ? ['webgpu'] : [];
 }
 
-/** Takes the first real GPU that works, else the CPU. */
-export async function chooseDevice(among: Device[] = candidates()): Promise<Device> {
-  for (const device of among) {
-    if (await isRealGpu(device).catch(() => false)) return device;
+/** Undefined if the device is there, has the kernels, and computes in full float32. */
+async function obstacleTo(device: Device): Promise<Obstacle | undefined> {
+  const remedy = REMEDIES[device];
+  if (device === 'coreml') {
+    return { reason: 'Core ML may compute in float16, and leaves some operators to the CPU', remedy };
   }
-  return 'cpu';
+  try {
+    if (device === 'cuda' && process.platform === 'linux' && !restoreProvider(providerPlaces())) {
+      const install = `Download the provider with: node ${JSON.stringify(providerPlaces().installer)}`;
+      return { reason: "ONNX Runtime's CUDA provider is not installed", remedy: `${remedy}. ${install}` };
+    }
+    await timeProduct(device, 64);
+    await runReductions(device);
+  } catch (error) {
+    // ONNX Runtime puts its source location first and the reason last.
+    return { reason: (error as Error).message.trim().split(/\.\s+/).at(-1)!.replace(/\.$/, ''), remedy };
+  }
+}
+
+/** On CUDA these operators need cuDNN, which is loaded only when one of them runs. */
+async function runReductions(device: Device): Promise<void> {
+  const graph = buildGraph((g) => {
+    const largest = g.op('ReduceMax', [g.op('Softmax', [g.input('x')], { axis: -1 })], { axes: [1] });
+    return { mean: g.op('ReduceMean', [largest], { axes: [0] }) };
+  });
+  const session = await createSession(graph, { device, threads: 1 });
+  const { mean } = await session.run({ x: rowsOf(new Float32Array(16), 4) }).finally(session.release);
+  if (Math.abs(mean[0] - 1 / 4) > 1e-6) throw new Error('it gives wrong results');
 }
 
 // More than any GPU needs for a round trip.
 const LATENCY_SECONDS = 0.02;
 
 /** ONNX Runtime does not name its adapter, but a software one is many times slower than the CPU that runs it. */
-async function isRealGpu(device: Device): Promise<boolean> {
+async function obstacleToChoosing(device: Device): Promise<Obstacle | undefined> {
   // The small product comes first, because the large one would keep a software adapter for seconds.
   for (const size of [256, 1024]) {
-    if ((await timeProduct(device, size)) > 2 * (await timeProduct('cpu', size)) + LATENCY_SECONDS) return false;
+    if ((await timeProduct(device, size)) > 2 * (await timeProduct('cpu', size)) + LATENCY_SECONDS) {
+      return {
+        reason: 'it is far slower than the CPU, as a software adapter is',
+        remedy: 'To use it anyway, ask for it by name',
+      };
+    }
   }
-  return true;
 }
 
-/** Throws, with the way to get the device, unless it is there and computes in full float32. */
+/** Takes the first real GPU that works, else the CPU, and says why it passed over each before it. */
+export async function chooseDevice(among: Device[] = candidates()): Promise<{ device: Device; passedOver: string[] }> {
+  const passedOver: string[] = [];
+  for (const device of among) {
+    const obstacle = (await obstacleTo(device)) ?? (await obstacleToChoosing(device));
+    if (!obstacle) return { device, passedOver };
+    passedOver.push(`Device ${device} was passed over (${obstacle.reason}). ${obstacle.remedy}`);
+  }
+  return { device: 'cpu', passedOver };
+}
+
+/** Throws, with the way to get the device, unless it can be used. */
 export async function requireDevice(device: Device): Promise<void> {
-  if (device === 'cpu') return;
-  try {
-    await timeProduct(device, 64);
-  } catch (cause) {
-    // ONNX Runtime puts its source location first and the reason last.
-    const reason = (cause as Error).message.trim().split(/\.\s+/).at(-1)!.replace(/\.$/, '');
-    throw new Error(`Device ${device} is not usable (${reason}). ${INSTALL_STEPS[device]}; or use device cpu.`, {
-      cause,
-    });
+  const obstacle = device === 'cpu' ? undefined : await obstacleTo(device);
+  if (obstacle)
+    throw new Error(`Device ${device} is not usable (${obstacle.reason}). ${obstacle.remedy}; or use device cpu.`);
+}
+
+/** Every device, with what keeps it from being used, or else from being chosen unasked. */
+export async function* surveyDevices(): AsyncGenerator<{ device: Device; usable: boolean; obstacle?: Obstacle }> {
+  for (const device of DEVICES) {
+    const obstacle = await obstacleTo(device);
+    const isGpu = !obstacle && device !== 'cpu';
+    yield { device, usable: !obstacle, obstacle: isGpu ? await obstacleToChoosing(device) : obstacle };
   }
 }
 

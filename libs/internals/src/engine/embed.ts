@@ -3,13 +3,13 @@ import { readElements } from './safetensors.js';
 import type { Nodes } from './tree.js';
 import type { Update, Weights } from './weights.js';
 
-/** The first block's input [nodes, width], read from disk a row at a time. */
+/** Fills `hidden` with the first block's input [nodes, width], read from disk a row at a time. */
 export function embed(
   { width, embeddingScale }: Architecture,
   { embedding, positions, updates }: Weights,
   { ids, depth }: Nodes,
-): Float32Array {
-  const hidden = new Float32Array(ids.length * width);
+  hidden: Float32Array,
+): void {
   const position = new Float32Array(width);
   const scale = Math.fround(embeddingScale);
   ids.forEach((id, node) => {
@@ -19,7 +19,6 @@ export function embed(
     for (let i = 0; i < width; i++) row[i] = row[i] * scale + position[i];
   });
   if (updates?.embedding) addUpdate(hidden, ids, updates.embedding, scale);
-  return hidden;
 }
 
 /** Adds to each node its token's column of scale·BA. A has a column for every token, so it is read a row at a time. */

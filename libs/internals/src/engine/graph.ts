@@ -13,10 +13,10 @@ export interface GraphNode {
   attributes: Attributes;
 }
 
-/** An ONNX graph as plain data. Weights are inputs, so one session serves every block. */
+/** An ONNX graph as plain data. Weights are inputs, unless a session is given their places on disk. */
 export interface Graph {
   inputs: Map<Value, ElementType>;
-  /** The shape of each input that comes from the checkpoint, by its name there. */
+  /** The shape of each input that comes from the checkpoint, by its name there, without any scope. */
   weights: Map<Value, number[]>;
   constants: Map<Value, { type: ElementType; values: number[] }>;
   nodes: GraphNode[];
@@ -24,6 +24,8 @@ export interface Graph {
 }
 
 export interface Builder {
+  /** A builder for the same graph, whose inputs' names begin with this. */
+  scope(prefix: string): Builder;
   input(name: string, type?: ElementType): Value;
   weight(name: string, shape: number[]): Value;
   scalar(value: number): Value;
@@ -37,6 +39,8 @@ export interface Builder {
   transpose(x: Value, axes: number[]): Value;
   /** Cuts the last axis into parts of these sizes. */
   split(x: Value, sizes: number[]): Value[];
+  /** The same, for sizes that are known only when the graph runs. */
+  splitAt(x: Value, sizes: Value, parts: number): Value[];
 }
 
 /** Records the operators that `define` applies, and names the values that it returns. */
@@ -60,28 +64,35 @@ export function buildGraph(define: (builder: Builder) => Record<string, Value>):
     return name;
   }
 
-  const builder: Builder = {
+  const op: Builder['op'] = (operator, inputs, attributes = {}) => apply(operator, inputs, attributes, 1)[0];
+  const scalar: Builder['scalar'] = (value) => constant('float32', [value]);
+  const splitAt: Builder['splitAt'] = (x, sizes, parts) => apply('Split', [x, sizes], { axis: -1 }, parts);
+
+  const scope = (prefix: string): Builder => ({
+    scope,
     input(name, type = 'float32') {
-      graph.inputs.set(name, type);
-      return name;
+      graph.inputs.set(prefix + name, type);
+      return prefix + name;
     },
     weight(name, shape) {
       graph.weights.set(name, shape);
-      return builder.input(name);
+      return scope(prefix).input(name);
     },
-    scalar: (value) => constant('float32', [value]),
-    op: (operator, inputs, attributes = {}) => apply(operator, inputs, attributes, 1)[0],
-    add: (a, b) => builder.op('Add', [a, b]),
-    mul: (a, b) => builder.op('Mul', [a, b]),
-    scale: (x, factor) => (factor === 1 ? x : builder.mul(x, builder.scalar(factor))),
-    reshape: (x, shape) => builder.op('Reshape', [x, constant('int64', shape)]),
-    transpose: (x, perm) => builder.op('Transpose', [x], { perm }),
-    split: (x, sizes) => apply('Split', [x, constant('int64', sizes)], { axis: -1 }, sizes.length),
-  };
+    scalar,
+    op,
+    add: (a, b) => op('Add', [a, b]),
+    mul: (a, b) => op('Mul', [a, b]),
+    scale: (x, factor) => (factor === 1 ? x : op('Mul', [x, scalar(factor)])),
+    reshape: (x, shape) => op('Reshape', [x, constant('int64', shape)]),
+    transpose: (x, perm) => op('Transpose', [x], { perm }),
+    split: (x, sizes) => splitAt(x, constant('int64', sizes), sizes.length),
+    splitAt,
+  });
 
-  for (const [name, value] of Object.entries(define(builder))) {
-    graph.nodes.push({ operator: 'Identity', inputs: [value], outputs: [name], attributes: {} });
-    graph.outputs.push(name);
-  }
+  const named = Object.entries(define(scope('')));
+  const names = new Map(named.map(([name, value]) => [value, name]));
+  const rename = (values: Value[]): Value[] => values.map((value) => names.get(value) ?? value);
+  graph.nodes = graph.nodes.map((node) => ({ ...node, inputs: rename(node.inputs), outputs: rename(node.outputs) }));
+  graph.outputs = named.map(([name]) => name);
   return graph;
 }

@@ -2,10 +2,10 @@ import type { Architecture } from '../architecture.js';
 import { finalNorm, withUpdate } from './block.js';
 import { freeNow } from './free-now.js';
 import { buildGraph, type Graph } from './graph.js';
-import { evenParts, type Range } from './pack.js';
-import { readElements } from './safetensors.js';
-import { createSession, rowsOf, type Placement, type Tensor } from './session.js';
-import { loadGroup, loadUpdates, type Weights } from './weights.js';
+import { evenParts, type Range, within } from './range.js';
+import { ELEMENT_BYTES, type StoredTensor } from './safetensors.js';
+import { createSession, rowsOf, type Placement, type Session, type Tensor, unlessOutOfMemory } from './session.js';
+import { loadGroup, type TensorGroup, updateScales, type Weights, withFactors } from './weights.js';
 
 /** The next token's distribution at a node, asked about one token. */
 export interface Prediction {
@@ -18,6 +18,8 @@ export interface Head {
   logProbabilities(hidden: Float32Array, predictions: Prediction[], checkStop: () => void): Promise<number[]>;
   /** The likeliest next token at each node; of several, the first. */
   mostLikely(hidden: Float32Array, nodes: number[], checkStop: () => void): Promise<number[]>;
+  /** Makes the head's weights resident, as far as the device has room. */
+  keep(): Promise<void>;
   release(): Promise<void>;
 }
 
@@ -27,50 +29,66 @@ interface LogitTile {
   /** The number of tokens. */
   size: number;
   /** Runs `logitSummary`, picking logits by their index in [rows, tokens]. */
-  summary(picks: number[]): Promise<Record<string, Float32Array>>;
+  summary(picks: number[], outputs: string[]): Promise<Record<string, Float32Array>>;
 }
 
 // The whole head of an 8B model is 2 GB in float32, so it is read this many tokens at a time.
-const SLICE = 1024;
+const STREAMED_SLICE = 1024;
+// A resident slice is a session, and must fit in one of a GPU's buffers.
+const RESIDENT_SLICE = 8192;
+const TILE_LOGITS = { cpu: 1 << 20, gpu: 1 << 24 };
 
-export async function createHead(
-  model: Architecture,
-  weights: Weights,
-  placement: Placement,
-  tileNodes: number,
-): Promise<Head> {
+export function createHead(model: Architecture, weights: Weights, placement: Placement): Head {
   const { width, vocabulary } = model;
-  const normalize = await createSession(finalNorm(model), placement);
-  const summarize = await createSession(logitSummary(model, Boolean(weights.updates?.head)), placement);
-  const normWeights = loadGroup(weights.finalNorm);
-  const slice = new Float32Array(SLICE * width);
-  const update: Record<string, Tensor> = {};
-  if (weights.updates?.head) loadUpdates([['head', weights.updates.head]], update);
-  const { 'head.b': wholeB } = update;
+  const update = weights.updates?.head;
+  const scales = updateScales(new Map(update && [['head', update]]));
+  const tileLogits = TILE_LOGITS[placement.device === 'cpu' ? 'cpu' : 'gpu'];
+  const resident: { tokens: Range; session: Session }[] = [];
+  const buffers: Record<string, Tensor> = {};
+  let normalize: Promise<Session> | undefined;
+  let streaming: Promise<Session> | undefined;
+
+  function tensorsOf(tokens: Range): TensorGroup {
+    const slice = ({ shape: [, columns], ...tensor }: StoredTensor): StoredTensor => ({
+      ...tensor,
+      shape: [tokens.end - tokens.start, columns],
+      offset: tensor.offset + tokens.start * columns * ELEMENT_BYTES[tensor.dtype],
+    });
+    return withFactors(
+      new Map([['slice', slice(weights.head)]]),
+      new Map(update && [['head', { ...update, b: slice(update.b) }]]),
+    );
+  }
+  const summarize = (stored?: TensorGroup): Promise<Session> =>
+    createSession(logitSummary(model, Boolean(update)), placement, stored);
+
+  async function* slices(): AsyncGenerator<{ tokens: Range; session: Session }> {
+    yield* resident;
+    for (const tokens of evenParts({ start: resident.at(-1)?.tokens.end ?? 0, end: vocabulary }, STREAMED_SLICE)) {
+      loadGroup(tensorsOf(tokens), buffers);
+      yield { tokens, session: await (streaming ??= summarize()) };
+    }
+  }
 
   /** Walks the logits of these nodes, a tile of them and a slice of the vocabulary at a time. */
   async function* tiles(hidden: Float32Array, nodes: number[], checkStop: () => void): AsyncGenerator<LogitTile> {
-    const rowTiles = evenParts({ start: 0, end: nodes.length }, tileNodes);
-    const states = new Float32Array(nodes.length * width);
-    nodes.forEach((node, row) => states.set(hidden.subarray(node * width, (node + 1) * width), row * width));
-    for (const { start, end } of rowTiles) {
-      const { output } = await normalize.run({ ...normWeights, hidden: rowsOf(states, width, start, end) });
-      states.set(output, start * width);
-    }
-    for (const tokens of evenParts({ start: 0, end: vocabulary }, SLICE)) {
+    const picked = new Float32Array(nodes.length * width);
+    nodes.forEach((node, row) => picked.set(hidden.subarray(node * width, (node + 1) * width), row * width));
+    if (nodes.length === 0) return;
+    normalize ??= createSession(finalNorm(model), placement, weights.finalNorm);
+    const { output: states } = await (await normalize).run({ hidden: rowsOf(picked, width) });
+    freeNow([picked]);
+    for await (const { tokens, session } of slices()) {
       const size = tokens.end - tokens.start;
-      readElements(weights.head, slice.subarray(0, size * width), tokens.start * width);
-      if (wholeB) update['head.b'] = rowsOf(wholeB.data, wholeB.shape[1], tokens.start, tokens.end);
-      for (const rows of rowTiles) {
+      for (const rows of evenParts({ start: 0, end: nodes.length }, tileLogits / size)) {
         checkStop();
-        const inputs = { hidden: rowsOf(states, width, rows.start, rows.end), slice: rowsOf(slice, width, 0, size) };
+        const inputs = { ...buffers, ...scales, hidden: rowsOf(states, width, rows.start, rows.end) };
         // The closing 0 keeps the tensor from being empty, which not every provider accepts.
-        const summary: LogitTile['summary'] = (picks) =>
-          summarize.run({
-            ...inputs,
-            ...update,
-            picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] },
-          });
+        const summary: LogitTile['summary'] = (picks, outputs) =>
+          session.run(
+            { ...inputs, picks: { data: Int32Array.from([...picks, 0]), shape: [picks.length + 1] } },
+            outputs,
+          );
         yield { rows, tokens, size, summary };
       }
     }
@@ -87,10 +105,10 @@ export async function createHead(
       for await (const { rows, tokens, size, summary } of tiles(hidden, nodes, checkStop)) {
         const asked = cells.filter(({ row, token }) => within(tokens, token) && within(rows, row));
         const picks = asked.map(({ row, token }) => (row - rows.start) * size + token - tokens.start);
-        const { picked, top, topShare } = await summary(picks);
+        const { picked, top, topProbability } = await summary(picks, ['picked', 'top', 'topProbability']);
         asked.forEach((cell, i) => (cell.logit = picked[i]));
         top.forEach((logit, i) => {
-          logTotals[rows.start + i] = logAddExp(logTotals[rows.start + i], logit - Math.log(topShare[i]));
+          logTotals[rows.start + i] = logAddExp(logTotals[rows.start + i], logit - Math.log(topProbability[i]));
         });
       }
       return cells.map(({ row, logit }) => logit - logTotals[row]);
@@ -99,26 +117,32 @@ export async function createHead(
     async mostLikely(hidden, nodes, checkStop) {
       const best = nodes.map(() => ({ token: NaN, logit: -Infinity }));
       for await (const { rows, tokens, size, summary } of tiles(hidden, nodes, checkStop)) {
-        const { picked, top } = await summary([...Array((rows.end - rows.start) * size).keys()]);
+        const { logits, top } = await summary([], ['logits', 'top']);
         top.forEach((logit, i) => {
           if (!(logit > best[rows.start + i].logit)) return;
-          best[rows.start + i] = { token: tokens.start + picked.indexOf(logit, i * size) - i * size, logit };
+          best[rows.start + i] = { token: tokens.start + logits.indexOf(logit, i * size) - i * size, logit };
         });
+        freeNow([logits]);
       }
       return best.map(({ token }) => token);
     },
 
+    async keep() {
+      for (const tokens of evenParts({ start: 0, end: vocabulary }, RESIDENT_SLICE)) {
+        const session = await summarize(tensorsOf(tokens)).catch(unlessOutOfMemory);
+        if (!session) return;
+        resident.push({ tokens, session });
+      }
+    },
+
     async release() {
-      await Promise.all([normalize.release(), summarize.release()]);
+      const sessions = [await normalize, await streaming, ...resident.map(({ session }) => session)];
+      await Promise.all(sessions.map((session) => session?.release()));
     },
   };
 }
 
-function within({ start, end }: Range, index: number): boolean {
-  return index >= start && index < end;
-}
-
-/** Over one slice of the vocabulary: the logits asked for, and each row's largest logit with its share of the softmax. */
+/** Over one slice of the vocabulary: the logits, those picked, and each row's largest with its softmax weight. */
 function logitSummary({ logitScale, logitCap }: Architecture, isAdapted: boolean): Graph {
   return buildGraph((g) => {
     const hidden = g.input('hidden');
@@ -126,9 +150,10 @@ function logitSummary({ logitScale, logitCap }: Architecture, isAdapted: boolean
     const scaled = g.scale(isAdapted ? withUpdate(g, hidden, product, 'head') : product, logitScale);
     const logits = logitCap ? g.scale(g.op('Tanh', [g.scale(scaled, 1 / logitCap)]), logitCap) : scaled;
     return {
+      logits,
       picked: g.op('Gather', [g.reshape(logits, [-1]), g.input('picks', 'int32')]),
       top: g.op('ReduceMax', [logits], { axes: [1] }),
-      topShare: g.op('ReduceMax', [g.op('Softmax', [logits], { axis: -1 })], { axes: [1] }),
+      topProbability: g.op('ReduceMax', [g.op('Softmax', [logits], { axis: -1 })], { axes: [1] }),
     };
   });
 }

@@ -1,12 +1,13 @@
 // An entry of its own, so that workers start without the code that opens checkpoints.
 export type { Sequence } from '../types.js';
-export { createEngine, type Engine, type LayerState, type Past } from './engine.js';
+export { createEngine, type Engine, type Residency } from './engine.js';
+export type { LayerState } from './forward.js';
+export { freeNow } from './free-now.js';
 export { DEVICES, type Device, type Placement } from './session.js';
 export {
   buildTree,
   commonPrefix,
   compareSequences,
-  growNodes,
   lengthThreshold,
   type Nodes,
   sharedNodes,

@@ -1,12 +1,17 @@
+import { realpathSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
 import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
 import {
   AttributeProto_AttributeType as AttributeType,
   ModelProtoSchema,
+  TensorProto_DataLocation as DataLocation,
   TensorProto_DataType as DataType,
   type AttributeProtoSchema,
+  type TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
-import type { Attributes, ElementType, Graph } from './graph.js';
+import type { Attributes, ElementType, Graph, GraphNode } from './graph.js';
+import { ELEMENT_BYTES, type StoredTensor } from './safetensors.js';
 
 // Old enough that every execution provider has kernels for it.
 const OPSET = 17n;
@@ -14,22 +19,41 @@ const IR_VERSION = 8n;
 
 const dataTypes = { float32: DataType.FLOAT, int32: DataType.INT32, int64: DataType.INT64 };
 
-/** The graph as the bytes of an ONNX file. */
-export function toOnnx(graph: Graph): Uint8Array {
+const storedTypes: Record<string, DataType> = { BF16: DataType.BFLOAT16, F16: DataType.FLOAT16, F32: DataType.FLOAT };
+
+/**
+ * The graph as the bytes of an ONNX file. The inputs in `stored` become initializers that name byte ranges of files
+ * under `folder`, each with a cast to float32 that ONNX Runtime folds as it loads.
+ */
+export function toOnnx(graph: Graph, stored: Map<string, StoredTensor>): { bytes: Uint8Array; folder?: string } {
+  // ONNX Runtime refuses a symbolic link, such as the Hugging Face cache has, that leads out of the folder.
+  const real = new Map([...stored.values()].map(({ file }) => [file, realpathSync(file)]));
+  const folder = real.size > 0 ? commonFolder([...real.values()]) : undefined;
+  const casts = [...stored.keys()].map((name): GraphNode => ({
+    operator: 'Cast',
+    inputs: [`stored.${name}`],
+    outputs: [name],
+    attributes: { to: DataType.FLOAT },
+  }));
   const model = create(ModelProtoSchema, {
     irVersion: IR_VERSION,
     opsetImport: [{ version: OPSET }],
     graph: {
       name: 'hallumetry',
-      input: [...graph.inputs].map(([name, type]) => tensorInfo(name, type)),
+      input: [...graph.inputs].filter(([name]) => !stored.has(name)).map(([name, type]) => tensorInfo(name, type)),
       output: graph.outputs.map((name) => tensorInfo(name, 'float32')),
-      initializer: [...graph.constants].map(([name, { type, values }]) => ({
-        name,
-        dataType: dataTypes[type],
-        dims: [BigInt(values.length)],
-        ...(type === 'int64' ? { int64Data: values.map(BigInt) } : { floatData: values }),
-      })),
-      node: graph.nodes.map(({ operator, inputs, outputs, attributes }) => ({
+      initializer: [
+        ...[...graph.constants].map(([name, { type, values }]) => ({
+          name,
+          dataType: dataTypes[type],
+          dims: [BigInt(values.length)],
+          ...(type === 'int64' ? { int64Data: values.map(BigInt) } : { floatData: values }),
+        })),
+        ...[...stored].map(([name, tensor]) =>
+          external(`stored.${name}`, tensor, relative(folder!, real.get(tensor.file)!)),
+        ),
+      ],
+      node: [...casts, ...graph.nodes].map(({ operator, inputs, outputs, attributes }) => ({
         name: outputs[0],
         opType: operator,
         input: inputs,
@@ -38,7 +62,28 @@ export function toOnnx(graph: Graph): Uint8Array {
       })),
     },
   });
-  return toBinary(ModelProtoSchema, model);
+  return { bytes: toBinary(ModelProtoSchema, model), folder };
+}
+
+function commonFolder(files: string[]): string {
+  let folder = dirname(files[0]);
+  while (files.some((file) => relative(folder, file).startsWith(`..${sep}`))) folder = dirname(folder);
+  return folder;
+}
+
+function external(
+  name: string,
+  { dtype, shape, offset }: StoredTensor,
+  location: string,
+): MessageInitShape<typeof TensorProtoSchema> {
+  const length = shape.reduce((a, b) => a * b, ELEMENT_BYTES[dtype]);
+  return {
+    name,
+    dataType: storedTypes[dtype],
+    dims: shape.map(BigInt),
+    dataLocation: DataLocation.EXTERNAL,
+    externalData: Object.entries({ location, offset, length }).map(([key, value]) => ({ key, value: String(value) })),
+  };
 }
 
 function tensorInfo(name: string, type: ElementType): MessageInitShape<typeof ValueInfoProtoSchema> {

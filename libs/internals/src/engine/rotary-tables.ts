@@ -1,5 +1,5 @@
 import type { Architecture, Rotary } from '../architecture.js';
-import type { Range } from './pack.js';
+import type { Range } from './range.js';
 import { rowsOf, type Tensor } from './session.js';
 import type { Nodes } from './tree.js';
 
@@ -12,22 +12,23 @@ interface RotaryTables {
 /** All blocks share one graph, so a layer without rotary among layers that have it gets tables that turn nothing. */
 const NO_ROTATION: Rotary = { frequencies: new Float32Array(), amplitude: 1 };
 
-/** Makes the function that gives a tile's `cos` and `sin` inputs, computing each rotary's tables once. */
-export function rotations(
-  nodes: Nodes,
-  { layers, headWidth }: Architecture,
-): (rotary: Rotary | undefined, tile: Range) => Record<string, Tensor> {
+/** A tile's `cos` and `sin` inputs under a rotary. */
+export type Rotation = (rotary: Rotary | undefined) => Record<string, Tensor>;
+
+/** Makes the function that gives a tile's rotation, computing each rotary's tables once. */
+export function rotations(nodes: Nodes, { layers, headWidth }: Architecture): (tile: Range) => Rotation {
   const tables = new Map<Rotary, RotaryTables>();
-  if (!layers.some(({ rotary }) => rotary)) return () => ({});
-  return (rotary = NO_ROTATION, { start, end }): Record<string, Tensor> => {
-    if (!tables.has(rotary)) tables.set(rotary, rotaryTables(rotary, nodes, headWidth));
-    const { cos, sin } = tables.get(rotary)!;
-    const forEveryHead = (table: Float32Array): Tensor => ({
-      ...rowsOf(table, headWidth, start, end),
-      shape: [end - start, 1, headWidth],
-    });
-    return { cos: forEveryHead(cos), sin: forEveryHead(sin) };
-  };
+  if (!layers.some(({ rotary }) => rotary)) return () => () => ({});
+  return ({ start, end }) =>
+    (rotary = NO_ROTATION): Record<string, Tensor> => {
+      if (!tables.has(rotary)) tables.set(rotary, rotaryTables(rotary, nodes, headWidth));
+      const { cos, sin } = tables.get(rotary)!;
+      const forEveryHead = (table: Float32Array): Tensor => ({
+        ...rowsOf(table, headWidth, start, end),
+        shape: [end - start, 1, headWidth],
+      });
+      return { cos: forEveryHead(cos), sin: forEveryHead(sin) };
+    };
 }
 
 function rotaryTables(

@@ -1,5 +1,5 @@
-import { freeNow } from './free-now.js';
 import type { Graph } from './graph.js';
+import type { StoredTensor } from './safetensors.js';
 
 export const DEVICES = ['cpu', 'cuda', 'webgpu', 'dml', 'coreml'] as const;
 export type Device = (typeof DEVICES)[number];
@@ -11,13 +11,13 @@ export interface Placement {
 }
 
 export interface Tensor {
-  data: Float32Array | Int32Array;
+  data: Float32Array | Int32Array | BigInt64Array;
   shape: number[];
 }
 
 export interface Session {
-  /** Blocks this thread until the outputs are ready. They last until this session's next run, which empties them. */
-  run(inputs: Record<string, Tensor>): Promise<Record<string, Float32Array>>;
+  /** Blocks this thread until the outputs are ready. Only those named leave the device; by default, all. */
+  run(inputs: Record<string, Tensor>, outputs?: string[]): Promise<Record<string, Float32Array>>;
   release(): Promise<void>;
 }
 
@@ -26,17 +26,30 @@ export function rowsOf(data: Tensor['data'], width: number, start = 0, end = dat
   return { data: data.subarray(start * width, end * width), shape: [end - start, width] };
 }
 
-export async function createSession(graph: Graph, { device, threads }: Placement): Promise<Session> {
+/** For `catch`: running out of a device's memory gives undefined, and any other error is thrown again. */
+export function unlessOutOfMemory(error: Error): undefined {
+  if (!/alloc|out.?of.?(\w+.)?memory/i.test(error.message)) throw error;
+}
+
+/** The session reads the inputs in `stored` from disk as it is made, and keeps them on its device. */
+export async function createSession(
+  graph: Graph,
+  { device, threads }: Placement,
+  stored = new Map<string, StoredTensor>(),
+): Promise<Session> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   // TF32 keeps 10 bits of a float32's 23, and the Node binding has no option to switch it off.
   process.env.NVIDIA_TF32_OVERRIDE = '0';
   // Imported late: figures need no model, and Intel Macs have no binary.
   const [ort, { toOnnx }] = await Promise.all([import('onnxruntime-node'), import('./onnx.js')]);
-  const session = await ort.InferenceSession.create(toOnnx(graph), {
+  const { bytes, folder } = toOnnx(graph, stored);
+  const session = await ort.InferenceSession.create(bytes, {
     executionProviders: [device],
     intraOpNumThreads: threads,
     // A memory pattern is kept for each shape of input, and nearly every pack has its own.
     enableMemPattern: false,
+    // An arena holds on to its largest run's memory, and there is a resident session for each block.
+    enableCpuMemArena: stored.size === 0,
     logSeverityLevel: 4,
     extra: {
       session: {
@@ -44,21 +57,16 @@ export async function createSession(graph: Graph, { device, threads }: Placement
         force_spinning_stop: '1',
         // On a GPU, an operator without a kernel is an error, not a quiet trip to the CPU.
         disable_cpu_ep_fallback: device === 'cpu' ? '0' : '1',
+        ...(folder && { model_external_initializers_file_folder_path: folder }),
       },
     },
   });
-  let outputs: Record<string, Float32Array> = {};
+  const fed = [...graph.inputs].filter(([name]) => !stored.has(name));
   return {
-    async run(inputs) {
-      freeNow(Object.values(outputs));
-      outputs = {};
-      const feeds = [...graph.inputs].map(([name, type]) => {
-        const { data, shape } = inputs[name];
-        return [name, new ort.Tensor(type, data, shape)];
-      });
-      const tensors = await session.run(Object.fromEntries(feeds));
-      outputs = Object.fromEntries(graph.outputs.map((name) => [name, tensors[name].data as Float32Array]));
-      return outputs;
+    async run(inputs, outputs = graph.outputs) {
+      const feeds = fed.map(([name, type]) => [name, new ort.Tensor(type, inputs[name].data, inputs[name].shape)]);
+      const tensors = await session.run(Object.fromEntries(feeds), outputs);
+      return Object.fromEntries(outputs.map((name) => [name, tensors[name].data as Float32Array]));
     },
     release: () => session.release(),
   };

@@ -74,18 +74,3 @@ export function nodesFrom({ ids, parent, depth, sequenceLength }: Nodes, first: 
     sequenceLength: sequenceLength.subarray(first),
   };
 }
-
-/** Appends one child to each of the given nodes, after all the nodes that there are. */
-export function growNodes(nodes: Nodes, parents: number[], ids: number[]): Nodes {
-  const append = (all: Int32Array, added: number[]): Int32Array => Int32Array.from([...all, ...added]);
-  const depth = parents.map((parent) => nodes.depth[parent] + 1);
-  return {
-    ids: append(nodes.ids, ids),
-    parent: append(nodes.parent, parents),
-    depth: append(nodes.depth, depth),
-    sequenceLength: append(
-      nodes.sequenceLength,
-      depth.map((each) => each + 1),
-    ),
-  };
-}

@@ -1,6 +1,6 @@
 import type { Architecture } from '../architecture.js';
 import { adaptWeights, type Adapter } from './adapter.js';
-import { afterAttention, beforeAttention, finalNorm } from './block.js';
+import { blocks, finalNorm } from './block.js';
 import type { Graph } from './graph.js';
 import { ELEMENT_BYTES, readElements, readHeader, type StoredTensor } from './safetensors.js';
 import type { Tensor } from './session.js';
@@ -48,10 +48,10 @@ export function locateWeights(model: Architecture, files: string[], adapter?: Ad
     }
     return tensor;
   }
-  const group = (graphs: Graph[], prefix = ''): TensorGroup =>
-    new Map(graphs.flatMap(({ weights }) => [...weights]).map(([name, shape]) => [name, find(prefix + name, shape)]));
+  const group = ({ weights }: Graph, prefix = ''): TensorGroup =>
+    new Map([...weights].map(([name, shape]) => [name, find(prefix + name, shape)]));
 
-  const blockGraphs = [beforeAttention(model), afterAttention(model)];
+  const block = blocks(model, model.layers.slice(0, 1));
   const [embedding, head] = [`${modules.embedding}.weight`, `${modules.head}.weight`];
   // A tied checkpoint may store the shared matrix under either name.
   const orTied = (name: string, other: string): StoredTensor =>
@@ -59,29 +59,35 @@ export function locateWeights(model: Architecture, files: string[], adapter?: Ad
   const weights = {
     embedding: orTied(embedding, head),
     positions: modules.positions ? find(`${modules.positions}.weight`, [model.context, width]) : undefined,
-    blocks: model.layers.map((_, layer) => group(blockGraphs, `${modules.blocks}.${layer}.`)),
-    finalNorm: group([finalNorm(model)]),
+    blocks: model.layers.map((_, layer) => group(block, `${modules.blocks}.${layer}.`)),
+    finalNorm: group(finalNorm(model)),
     head: orTied(head, embedding),
   };
   return adapter ? adaptWeights(model, weights, adapter) : weights;
 }
 
 /** Reads a group as float32, into the buffers of `reused` where it has them. */
-export function loadGroup(group: TensorGroup, reused: Record<string, Tensor> = {}): Record<string, Tensor> {
+export function loadGroup(group: TensorGroup, reused: Record<string, Tensor>): void {
   for (const [name, tensor] of group) {
     const size = countElements([tensor]);
-    if (reused[name]?.data.length !== size) reused[name] = { data: new Float32Array(size), shape: tensor.shape };
+    const buffer = reused[name]?.data.buffer as ArrayBuffer | undefined;
+    const fits = buffer && buffer.byteLength >= size * Float32Array.BYTES_PER_ELEMENT;
+    reused[name] = { data: fits ? new Float32Array(buffer, 0, size) : new Float32Array(size), shape: tensor.shape };
     readElements(tensor, reused[name].data as Float32Array);
   }
-  return reused;
 }
 
-/** Reads updates into `reused`, under the names that `withUpdate` gives its inputs. */
-export function loadUpdates(updates: Iterable<[string, Update]>, reused: Record<string, Tensor>): void {
-  for (const [name, { a, b, scale }] of updates) {
-    loadGroup(new Map(Object.entries({ [`${name}.a`]: a, [`${name}.b`]: b })), reused);
-    reused[`${name}.scale`] = { data: Float32Array.of(scale), shape: [1] };
-  }
+/** A group with its updates' factors, under the names that `withUpdate` gives its inputs. */
+export function withFactors(group: TensorGroup, updates: Map<string, Update>): TensorGroup {
+  const factors = [...updates].flatMap(([name, { a, b }]) => Object.entries({ [`${name}.a`]: a, [`${name}.b`]: b }));
+  return new Map([...group, ...factors]);
+}
+
+/** The remaining inputs of `withUpdate`. */
+export function updateScales(updates: Map<string, Update>): Record<string, Tensor> {
+  return Object.fromEntries(
+    [...updates].map(([name, { scale }]) => [`${name}.scale`, { data: Float32Array.of(scale), shape: [1] }]),
+  );
 }
 
 export function countElements(tensors: Iterable<StoredTensor>): number {

@@ -1,5 +1,5 @@
 import type { Sequence } from '@hallumetry/internals/engine';
-import { spansOf } from '../measuring/spans.js';
+import { distinctNodes, spansOf } from '../measuring/spans.js';
 import type { TensorRequest } from '../types.js';
 import type { TaskContext } from './context.js';
 import { type Kept, keepLayer } from './kept.js';
@@ -7,16 +7,19 @@ import { forwardPass, treeOf } from './pass.js';
 
 /** Runs a chunk, and keeps only what the tensors asked for are made from. */
 export async function internalsChunk(
-  { sequences, tensors, tokens }: TensorRequest & { sequences: Sequence[] },
+  { sequences, tensors, tokens, layers: wanted }: TensorRequest & { sequences: Sequence[]; layers: readonly number[] },
   context: TaskContext,
 ): Promise<Kept> {
   const tree = treeOf(sequences, context);
   const spans = spansOf(sequences, tree, tokens);
   const layers: Kept['layers'] = new Map();
+  const nodes = tensors.includes('hidden') ? distinctNodes(spans) : [];
   const logProb = await forwardPass(
     tree,
     {
-      onLayer: (results) => layers.set(results.layer, keepLayer(results, tensors.includes('hidden') ? spans : [])),
+      layers: wanted,
+      hidden: nodes.length > 0,
+      onLayer: (results) => layers.set(results.layer, keepLayer(results, nodes, context.model.width)),
       attention: tensors.includes('attention') ? spans : undefined,
       logProb: tensors.includes('log_prob') ? spans : undefined,
     },

@@ -1,9 +1,11 @@
 import type { LayerResults, SpanNodes } from '../measuring/layer-reader.js';
-import { distinctNodes } from '../measuring/spans.js';
 
 /** A layer's results for some nodes only, as data that can cross to the main thread. */
 export interface KeptLayer extends Omit<LayerResults, 'stateOf'> {
-  states: Map<number, Float32Array>;
+  /** [rows, width] */
+  states: Float32Array;
+  /** By node. */
+  rows: Map<number, number>;
 }
 
 /** What a chunk's pass gave, for use outside its worker. */
@@ -15,12 +17,14 @@ export interface Kept {
   layers: Map<number, KeptLayer>;
 }
 
-/** Copies the hidden states of these spans, which the next layer will overwrite. */
-export function keepLayer({ stateOf, logDiagonal, ...results }: LayerResults, spans: SpanNodes[]): KeptLayer {
-  const states = new Map(distinctNodes(spans).map((node) => [node, stateOf(node).slice()]));
-  return { ...results, logDiagonal: logDiagonal.slice(), states };
+/** Copies the hidden states of these nodes, which the next layer will overwrite. */
+export function keepLayer({ stateOf, ...results }: LayerResults, nodes: number[], width: number): KeptLayer {
+  const states = new Float32Array(nodes.length * width);
+  nodes.forEach((node, row) => states.set(stateOf(node), row * width));
+  return { ...results, states, rows: new Map(nodes.map((node, row) => [node, row])) };
 }
 
-export function resultsOf({ states, ...layer }: KeptLayer): LayerResults {
-  return { ...layer, stateOf: (node) => states.get(node)! };
+export function resultsOf({ states, rows, ...layer }: KeptLayer): LayerResults {
+  const width = states.length / rows.size;
+  return { ...layer, stateOf: (node) => states.subarray(rows.get(node)! * width, (rows.get(node)! + 1) * width) };
 }

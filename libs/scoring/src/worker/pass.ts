@@ -12,7 +12,10 @@ export function treeOf(sequences: Sequence[], { model }: TaskContext): Tree {
 }
 
 export interface PassRequest {
-  /** Called at each layer of the settings. The results are overwritten by the next layer. */
+  layers: readonly number[];
+  /** Whether `onLayer` reads hidden states. */
+  hidden: boolean;
+  /** Called at each of `layers`. The results are overwritten by the next layer. */
   onLayer(results: LayerResults): void;
   /** The spans whose attention maps are needed. */
   attention?: SpanNodes[];
@@ -22,15 +25,19 @@ export interface PassRequest {
 
 /** One forward pass. Returns ln p of each token of `logProb`'s spans; a sequence's first token is given, and has 0. */
 export async function forwardPass(tree: Tree, request: PassRequest, context: TaskContext): Promise<Float64Array[]> {
-  const { model, settings, engine, checkStop, report } = context;
+  const { model, engine, checkStop, report } = context;
   const { width } = model;
-  const lastLayer = request.logProb ? model.layers.length - 1 : Math.max(...settings.layers);
-  const mapped = request.attention && distinctNodes(request.attention);
-  const attentionAt = mapped && ((layer: number): number[] => (settings.layers.includes(layer) ? mapped : []));
+  const lastLayer = request.logProb ? model.layers.length - 1 : Math.max(...request.layers);
+  const isWanted = (layer: number): boolean => request.layers.includes(layer);
+  const options = {
+    lastLayer,
+    hiddenAt: (layer: number) => request.hidden && isWanted(layer),
+    attention: request.attention && { nodes: distinctNodes(request.attention), at: isWanted },
+  };
 
-  for await (const { hidden, ...state } of engine.forward(tree, checkStop, { attentionAt })) {
+  for await (const { hidden, ...state } of engine.forward(tree, checkStop, options)) {
     const stateOf = (node: number): Float32Array => hidden.subarray(node * width, (node + 1) * width);
-    if (settings.layers.includes(state.layer)) request.onLayer({ ...state, stateOf });
+    if (isWanted(state.layer)) request.onLayer({ ...state, stateOf });
     if (state.layer === lastLayer)
       return request.logProb ? logProbabilities(request.logProb, tree, hidden, context) : [];
     report((state.layer + 1) / (lastLayer + 1));

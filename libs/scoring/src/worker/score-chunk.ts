@@ -1,81 +1,64 @@
 import type { Sequence } from '@hallumetry/internals/engine';
-import { type Internals, measures, type Span, type Value } from '@hallumetry/measures';
-import { layerReader, type LayerResults } from '../measuring/layer-reader.js';
-import { spansOf } from '../measuring/spans.js';
-import { undefinedWarning, type Undefined } from '../measuring/undefined-warning.js';
-import type { Scores } from '../types.js';
+import { type Internals, measures, type Span } from '@hallumetry/measures';
+import type { LayerResults } from '../measuring/layer-reader.js';
+import { distinctNodes, spansOf } from '../measuring/spans.js';
+import type { Settings } from '../settings.js';
 import type { TaskContext } from './context.js';
 import { type Kept, keepLayer } from './kept.js';
+import { layerMeasurer, type LayerScores } from './measure-layer.js';
 import { forwardPass, treeOf } from './pass.js';
 
-export interface ChunkToScore {
+export interface ChunkToScore extends Omit<Settings, 'span'> {
   sequences: Sequence[];
   spans: readonly Span[];
   /** Asks for the hidden state of the token that this many follow. */
   statesBeforeLast?: number;
   /** Asks for all the internals too, for statistics that cannot cross to a worker. */
   keep?: boolean;
+  /** Asks for each layer to be handed over, and not measured here. */
+  handsOver?: boolean;
 }
 
-/** Each sequence's scores over each span, from one forward pass. `kept` has the spans one after another. */
-export async function scoreChunk(
-  { sequences, spans, statesBeforeLast, keep }: ChunkToScore,
-  context: TaskContext,
-): Promise<{ scores: Scores[][]; kept?: Kept }> {
-  const { model, settings, checkStop } = context;
-  const { layers, statistics } = settings;
-  const reads = new Set(statistics.flatMap((name) => measures[name].reads));
+/** What a pass gave. Its spans are every sequence's first span, then every sequence's second, and so on. */
+export interface ChunkResults extends Omit<Kept, 'layers'> {
+  measured: LayerScores[];
+  /** By layer, for each sequence. */
+  states: Map<number, Float32Array[]>;
+  kept: Kept['layers'];
+}
+
+const WITHOUT_HIDDEN_STATES: (keyof Internals)[] = ['layer', 'tokens', 'width', 'logDiagonal', 'attention', 'logProb'];
+
+/** Measures each sequence over each span, from one forward pass. */
+export async function scoreChunk(task: ChunkToScore, context: TaskContext): Promise<ChunkResults> {
+  const { sequences, layers, statistics, statesBeforeLast, keep } = task;
+  const { width } = context.model;
+  const reads = statistics.flatMap((name) => measures[name].reads);
+  const readsHidden = reads.some((part) => !WITHOUT_HIDDEN_STATES.includes(part));
   const tree = treeOf(sequences, context);
-  const all = spans.flatMap((span) => spansOf(sequences, tree, span));
-  const read = layerReader(all, model, reads.has('eigenvalues'));
+  const spans = task.spans.flatMap((span) => spansOf(sequences, tree, span));
+  const handsOver = task.handsOver && readsHidden;
+  const nodes = keep || handsOver ? distinctNodes(spans) : [];
+  const measure = layerMeasurer(statistics, spans, context);
+  const results: Omit<ChunkResults, 'logProb'> = { spans, measured: [], states: new Map(), kept: new Map() };
 
-  const values = all.map(() => Object.fromEntries(statistics.map((name): [string, Value] => [name, []])));
-  const undefinedAt = all.map((): Undefined[] => []);
-  const states = sequences.map((): Float32Array[] => []);
-  const keptLayers: Kept['layers'] = new Map();
-
-  function onLayer(results: LayerResults): void {
-    const places = [...layers.keys()].filter((place) => layers[place] === results.layer);
-    all.forEach((span, i) => {
-      checkStop();
-      const internals = read(results, span);
-      for (const name of statistics.filter((name) => measures[name].per === 'layer')) {
-        const score = measures[name].compute(internals as Internals);
-        for (const place of places) (values[i][name] as Value[])[place] = score;
-        if (score !== null) continue;
-        undefinedAt[i].push({ name, layer: results.layer, reason: measures[name].whyUndefined?.(internals) });
-      }
-    });
-    for (const [i, path] of statesBeforeLast === undefined ? [] : tree.paths.entries()) {
-      for (const place of places) states[i][place] = results.stateOf(path.at(-1 - statesBeforeLast!)!).slice();
-    }
-    if (keep) keptLayers.set(results.layer, keepLayer(results, all));
+  function onLayer(layer: LayerResults): void {
+    if (handsOver) context.handOver({ statistics, spans, kept: keepLayer(layer, nodes, width) });
+    else results.measured.push(measure(layer));
+    if (keep) results.kept.set(layer.layer, keepLayer(layer, nodes, width));
+    if (statesBeforeLast === undefined) return;
+    results.states.set(
+      layer.layer,
+      tree.paths.map((path) => layer.stateOf(path.at(-1 - statesBeforeLast)!).slice()),
+    );
   }
 
-  const logProb = await forwardPass(
-    tree,
-    {
-      onLayer,
-      attention: keep || reads.has('attention') ? all : undefined,
-      logProb: keep || reads.has('logProb') ? spansOf(sequences, tree, 'response') : undefined,
-    },
-    context,
-  );
-
-  const scores = sequences.map((_, sequence) =>
-    spans.map((span, at): Scores => {
-      const i = at * sequences.length + sequence;
-      for (const name of statistics.filter((name) => measures[name].per === 'pair')) {
-        values[i][name] = measures[name].compute({ logProb: logProb[sequence] } as Internals);
-        if (values[i][name] === null) undefinedAt[i].push({ name });
-      }
-      return {
-        tokens: all[i].nodes.length,
-        ...values[i],
-        ...(statesBeforeLast !== undefined && { states: states[sequence] }),
-        ...(undefinedAt[i].length > 0 && { warning: undefinedWarning(undefinedAt[i], layers, span) }),
-      };
-    }),
-  );
-  return { scores, ...(keep && { kept: { spans: all, logProb, layers: keptLayers } }) };
+  const request = {
+    layers,
+    hidden: keep || readsHidden || statesBeforeLast !== undefined,
+    onLayer,
+    attention: keep || reads.includes('attention') ? spans : undefined,
+    logProb: keep || reads.includes('logProb') ? spansOf(sequences, tree, 'response') : undefined,
+  };
+  return { ...results, logProb: await forwardPass(tree, request, context) };
 }

@@ -2,13 +2,17 @@ import type { Sequence } from '@hallumetry/internals/engine';
 import { type Internals, measures } from '@hallumetry/measures';
 import { layerReader, type LayerResults } from '../measuring/layer-reader.js';
 import { spansOf } from '../measuring/spans.js';
+import type { Settings } from '../settings.js';
 import type { TermsByMeasure } from '../types.js';
 import type { TaskContext } from './context.js';
 import { forwardPass, treeOf } from './pass.js';
 
 /** Each token's term in every measure of the settings that is a sum over tokens. */
-export async function tokenShares(sequence: Sequence, context: TaskContext): Promise<TermsByMeasure> {
-  const { model, settings } = context;
+export async function tokenShares(
+  { sequence, settings }: { sequence: Sequence; settings: Settings },
+  context: TaskContext,
+): Promise<TermsByMeasure> {
+  const { model } = context;
   const names = settings.statistics.filter((name) => measures[name].terms);
   const reads = new Set(names.flatMap((name) => measures[name].reads));
   const tree = treeOf([sequence], context);
@@ -30,6 +34,8 @@ export async function tokenShares(sequence: Sequence, context: TaskContext): Pro
   const [logProb] = await forwardPass(
     tree,
     {
+      layers: settings.layers,
+      hidden: true,
       onLayer,
       attention: reads.has('attention') ? spans : undefined,
       logProb: reads.has('logProb') ? spansOf([sequence], tree, 'response') : undefined,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { keepAncestors, packMask } from './pack.js';
+import { layOutTile } from './tile.js';
 import { buildTree, compareSequences } from './tree.js';
 
 const sequences = (...lists) => lists.map((ids) => Int32Array.from(ids));
@@ -9,9 +9,12 @@ const sequences = (...lists) => lists.map((ids) => Int32Array.from(ids));
 //           └ 5
 const tree = buildTree(sequences([7, 8, 1, 2], [7, 8, 3], [7, 8, 3, 4], [7, 8, 3, 5]), Infinity);
 
-function seen({ mask: { data, shape } }) {
+const tile = (packNodes) =>
+  layOutTile({ heads: 1, keyValueHeads: 1 }, tree, { start: 3, end: 7 }, { packNodes, past: 3 });
+
+function seen({ data, shape }) {
   const marks = [...data].map((value) => (value === 0 ? '#' : '.')).join('');
-  return marks.match(new RegExp(`.{${shape[1]}}`, 'g'));
+  return marks.match(new RegExp(`.{${shape.at(-1)}}`, 'g'));
 }
 
 it('merges shared prefixes', () => {
@@ -25,18 +28,16 @@ it("shares no node across longrope's threshold", () => {
   expect(buildTree(sorted, 2).paths.map((path) => path.join(''))).toEqual(['01', '02', '345']);
 });
 
-it('shows a node its ancestors, before the pack and in it', () => {
-  const pack = packMask(tree, { start: 3, end: 7 });
-  expect(seen(pack)).toEqual(['####...', '##..#..', '##..##.', '##..#.#']);
-  expect([...pack.diagonal.data]).toEqual([3, 11, 19, 27]);
+it('shows a node its ancestors, before the tile and in it', () => {
+  expect(seen(tile(4).mask())).toEqual(['####...', '##..#..', '##..##.', '##..#.#']);
+  expect([...tile(4).indices.diagonal.data]).toEqual([3, 11, 19, 27]);
 });
 
 it('counts a window in depth, not in nodes', () => {
-  expect(seen(packMask(tree, { start: 3, end: 7 }, 2))).toEqual(['..##...', '.#..#..', '....##.', '....#.#']);
+  expect(seen(tile(4).mask(2))).toEqual(['..##...', '.#..#..', '....##.', '....#.#']);
 });
 
-it("moves the next pack's ancestors to their depths", () => {
-  const rows = Float32Array.of(7, 8, 1, 2, 3, 4);
-  keepAncestors(tree, { start: 3, end: 6 }, rows, 1);
-  expect([...rows.subarray(0, 3)]).toEqual([7, 8, 3]);
+it("gives a later pack the tile's nodes that lead to it, and pads the shorter pack", () => {
+  expect([...tile(2).indices.keyRows.data]).toEqual([0, 1, 0, 1, 2, 3]);
+  expect(seen(tile(2).mask())).toEqual(['####..', '##..#.', '##.##.', '##.#.#']);
 });

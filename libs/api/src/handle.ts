@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from 'node:util';
+import { describeRendering, UsageError } from '@hallumetry/formats';
+import { DEFAULT_MODEL, type HeldModel, holdModel } from '@hallumetry/scoring';
+import { explainPair } from './explain-pair.js';
+import { internalsRows, tensorRequest } from './internals-rows.js';
+import { openModel } from './open-model.js';
+import { type Job, resolveOptions } from './options.js';
+import { scoreRows } from './score-rows.js';
+import type { Model, OpenOptions } from './types.js';
+
+const FIXED = ['model', 'device', 'memory', 'template', 'templateVariables'] as const;
+
+export async function openHandle(options: OpenOptions): Promise<Model> {
+  const { model = DEFAULT_MODEL, cache } = options;
+  let held!: HeldModel;
+  const opening = resolveOptions(options, async (given) => (held = await holdModel(given)).scorer(given));
+  const { rendering } = await openModel(opening).catch(async (error) => {
+    await held?.close();
+    throw error;
+  });
+
+  /** A call's options with the handle's. A call may repeat one of those, and may not change it. */
+  function complete<Options extends object>(own: Options & OpenOptions): Options {
+    const changed = FIXED.find((name) => own[name] !== undefined && !isDeepStrictEqual(own[name], options[name]));
+    if (changed) throw new UsageError(`"${changed}" is fixed when a model is opened. Pass it to open().`);
+    const { template, templateVariables } = options;
+    return { ...own, model, template, templateVariables, cache: own.cache ?? cache };
+  }
+
+  const open: Job['open'] = async (own) => {
+    if (isDeepStrictEqual(own.rendering, rendering)) return held.scorer(own);
+    throw new UsageError(
+      `The detector was made with ${describeRendering(own.rendering!)}, and the model is open with ${describeRendering(rendering)}. Open it with the detector's template options.`,
+    );
+  };
+
+  return {
+    async *score(source, own = {}) {
+      yield* scoreRows(source, resolveOptions(complete(own), open));
+    },
+    explain: async (own) => explainPair(complete(own), open),
+    async *internals(source, own = {}) {
+      yield* internalsRows(source, resolveOptions(complete(own), open), tensorRequest(own));
+    },
+    close: held.close,
+    [Symbol.asyncDispose]: held.close,
+  };
+}

@@ -1,0 +1,52 @@
+import { freeNow } from '@hallumetry/internals/engine';
+import { type Internals, type MeasureName, measures } from '@hallumetry/measures';
+import { layerReader, type LayerResults, type SpanNodes } from '../measuring/layer-reader.js';
+import type { Undefined } from '../measuring/undefined-warning.js';
+import type { TaskContext } from './context.js';
+import { type KeptLayer, resultsOf } from './kept.js';
+
+/** One layer's scores. */
+export interface LayerScores {
+  layer: number;
+  /** For each measure that has layers, a value for each span. */
+  values: Partial<Record<MeasureName, (number | null)[]>>;
+  undefinedAt: (Undefined & { span: number })[];
+}
+
+export interface LayerToMeasure {
+  statistics: readonly MeasureName[];
+  spans: SpanNodes[];
+  kept: KeptLayer;
+}
+
+/** Makes the function that computes these measures over each span, at any layer. */
+export function layerMeasurer(
+  statistics: readonly MeasureName[],
+  spans: SpanNodes[],
+  { model, checkStop }: TaskContext,
+): (results: LayerResults) => LayerScores {
+  const names = statistics.filter((name) => measures[name].per === 'layer');
+  const read = layerReader(spans, model, names.flatMap((name) => measures[name].reads).includes('eigenvalues'));
+  return (results) => {
+    const { layer } = results;
+    const scores: LayerScores = { layer, values: {}, undefinedAt: [] };
+    spans.forEach((nodes, span) => {
+      checkStop();
+      const internals = read(results, nodes);
+      for (const name of names) {
+        const value = measures[name].compute(internals as Internals);
+        (scores.values[name] ??= []).push(value);
+        if (value === null)
+          scores.undefinedAt.push({ span, name, layer, reason: measures[name].whyUndefined?.(internals) });
+      }
+    });
+    return scores;
+  };
+}
+
+/** Measures a layer that another thread ran. */
+export function measureHandedLayer({ statistics, spans, kept }: LayerToMeasure, context: TaskContext): LayerScores {
+  const scores = layerMeasurer(statistics, spans, context)(resultsOf(kept));
+  freeNow([kept.states]);
+  return scores;
+}

@@ -4,6 +4,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { Command } from 'commander';
+import { max, median, min } from 'd3-array';
 
 export type Row = Record<string, unknown> & { prompt: string; response: string };
 
@@ -20,6 +22,32 @@ export interface Measurement {
 export const SMALL_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 export const HARDWARE: string = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, Node ${process.version}`;
 
+/** A benchmark that sets hallumetry beside PyTorch. */
+export function comparison(name: string, description: string): Command {
+  return new Command(`nx run bench:${name}`)
+    .description(description)
+    .option('--model <id or folder>', 'the checkpoint', SMALL_MODEL)
+    .option('--device <name>', 'PyTorch shares it if it is cuda, and else uses the CPU', 'cpu')
+    .option('--python <command>', 'a Python with torch and transformers', 'python3');
+}
+
+export function torchDevice(device: string): string {
+  return device === 'cuda' ? 'cuda' : 'cpu';
+}
+
+/** The median, and the range. */
+export function summarize(values: number[]): string {
+  return `${median(values)!.toFixed(2)} (${min(values)!.toFixed(2)} to ${max(values)!.toFixed(2)})`;
+}
+
+export function largestDifferences(one: Record<string, unknown>[], other: Record<string, unknown>[]): string {
+  const differences = ['hs', 'me', 'as', 'nll'].map((statistic) => {
+    const [a, b] = [one, other].map((rows) => rows.flatMap((row) => row[statistic] as number));
+    return `${statistic} ${max(a, (value, i) => Math.abs(value - b[i]))?.toExponential(1)}`;
+  });
+  return `Largest differences: ${differences.join(', ')}`;
+}
+
 export function parseRows(jsonLines: string): Row[] {
   return jsonLines
     .trim()
@@ -33,7 +61,7 @@ export function measureProduct(rows: Row[], flags: string[], { npx = false } = {
 }
 
 export function measureBaseline(rows: Row[], python: string, flags: string[]): Promise<Measurement> {
-  return measure(rows, (file) => [python, 'bench/baseline.py', file, ...flags]);
+  return measure(rows, (file) => [python, '-B', 'bench/baseline.py', file, ...flags]);
 }
 
 /** Runs a command on a file of these rows, under GNU time. */

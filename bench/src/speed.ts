@@ -1,9 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { timeProduct } from '@hallumetry/internals';
-import { Command } from 'commander';
-import { max, median, min, minIndex, range } from 'd3-array';
-import { HARDWARE, SMALL_MODEL, measureBaseline, measureProduct, parseRows, type Measurement } from './measure.js';
+import { median, minIndex } from 'd3-array';
+import {
+  comparison,
+  HARDWARE,
+  largestDifferences,
+  measureBaseline,
+  measureProduct,
+  parseRows,
+  summarize,
+  torchDevice,
+  type Measurement,
+} from './measure.js';
 import { workload } from './workload.js';
 
 interface Options {
@@ -15,22 +24,23 @@ interface Options {
   baseline: boolean;
   npx: boolean;
   batch: string;
+  stems: string | false;
+  memory?: string;
   repeats: number;
   python: string;
 }
 
-const options = new Command('nx run bench:speed')
-  .description('Runs hallumetry and the PyTorch baseline, in turns, on the same pairs.')
+const options = comparison('speed', 'Runs hallumetry and the PyTorch baselines, in turns, on the same pairs.')
   .option('--pairs <file>', 'JSON Lines', 'bench/pairs.jsonl')
   .option('--rows <count>', 'use only the first rows', Number)
-  .option('--model <id or folder>', 'the checkpoint', SMALL_MODEL)
-  .option('--device <name>', "hallumetry's device; the baseline uses the CPU", 'cpu')
+  .option('--memory <size>', "hallumetry's limit")
   .option('--no-normalize', 'score no perturbations')
   .option('--no-baseline', 'run hallumetry alone')
   .option('--npx', 'start hallumetry through npx, not node', false)
   .option('--batch <sizes>', "the baseline's batch sizes; its fastest counts", '16,32,64')
+  .option('--stems <counts>', 'the same for the baseline that shares prefixes, in prompts', '4,8,16')
+  .option('--no-stems', 'leave that baseline out')
   .option('--repeats <count>', 'rounds to time', Number, 3)
-  .option('--python <command>', 'a Python with torch and transformers', 'python3')
   .parse()
   .opts<Options>();
 
@@ -38,11 +48,6 @@ const options = new Command('nx run bench:speed')
 async function matMulCeiling(): Promise<number> {
   const size = 768;
   return (availableParallelism() * 2 * size ** 3) / (await timeProduct('cpu', size, { repeats: 100, threads: 1 }));
-}
-
-function largestDifference(one: Measurement, other: Measurement, statistic: string): number | undefined {
-  const [a, b] = [one, other].map(({ scored }) => scored.flatMap((row) => row[statistic] as number));
-  return max(range(a.length), (i) => Math.abs(a[i] - b[i]));
 }
 
 const rows = parseRows(readFileSync(options.pairs, 'utf8')).slice(0, options.rows);
@@ -55,49 +60,55 @@ console.log(`${options.model}: ${rows.length} rows, ${tokens} tokens, ${nodes} w
 function report(name: string, measured: Measurement): Measurement {
   const { seconds, secondsAfterLoading, gigabytes } = measured;
   console.log(
-    `${name.padEnd(20)} ${seconds.toFixed(2)} s, ${secondsAfterLoading.toFixed(2)} s after loading, ` +
+    `${name.padEnd(36)} ${seconds.toFixed(2)} s, ${secondsAfterLoading.toFixed(2)} s after loading, ` +
       `${(tokens / secondsAfterLoading).toFixed(0)} tokens/s, ${gigabytes.toFixed(2)} GB`,
   );
   return measured;
 }
 
+const ownFlags = [...flags, '--device', options.device, ...(options.memory ? ['--memory', options.memory] : [])];
 const runProduct = async (): Promise<Measurement> =>
-  report('hallumetry', await measureProduct(rows, [...flags, '--device', options.device], { npx: options.npx }));
+  report('hallumetry', await measureProduct(rows, ownFlags, options));
 
-const runBaseline = async (batch: string): Promise<Measurement> =>
-  report(`PyTorch, batch ${batch}`, await measureBaseline(rows, options.python, [...flags, '--batch', batch]));
-
-async function fastestBatch(batches: string[]): Promise<string> {
-  if (batches.length === 1) return batches[0];
+/** Tries each batch size, and returns the function that runs the fastest. */
+async function fastest(name: string, sizes: string, more: string[]): Promise<() => Promise<Measurement>> {
+  const runs = sizes.split(',').map((size) => async () => {
+    const all = [...flags, ...more, '--device', torchDevice(options.device), '--batch', size];
+    return report(`${name}, batch ${size}`, await measureBaseline(rows, options.python, all));
+  });
   const seconds: number[] = [];
-  for (const batch of batches) seconds.push((await runBaseline(batch)).secondsAfterLoading);
-  return batches[minIndex(seconds)];
+  for (const run of runs.length > 1 ? runs : []) seconds.push((await run()).secondsAfterLoading);
+  return runs[Math.max(0, minIndex(seconds))];
 }
 
-function summarize(values: number[]): string {
-  return `${median(values)!.toFixed(2)} (${min(values)!.toFixed(2)} to ${max(values)!.toFixed(2)})`;
+const baselines = new Map<string, () => Promise<Measurement>>();
+if (options.baseline) baselines.set('PyTorch', await fastest('PyTorch', options.batch, []));
+if (options.baseline && options.stems) {
+  const name = 'PyTorch sharing prefixes';
+  baselines.set(name, await fastest(name, options.stems, ['--share-prefixes']));
 }
 
-// A machine's speed drifts, so each run of the baseline is set against the runs of hallumetry just before and after it.
-const batch = options.baseline && (await fastestBatch(options.batch.split(',')));
+// A machine's speed drifts, so each run of a baseline is set against the runs of hallumetry just before and after it.
 const ours = [await runProduct()];
-const theirs: Measurement[] = [];
-for (let round = 0; batch && round < options.repeats; round++) {
-  theirs.push(await runBaseline(batch));
-  ours.push(await runProduct());
+const turns: { name: string; theirs: Measurement; around: Measurement[] }[] = [];
+for (let round = 0; round < options.repeats; round++) {
+  for (const [name, run] of baselines) {
+    const theirs = await run();
+    ours.push(await runProduct());
+    turns.push({ name, theirs, around: ours.slice(-2) });
+  }
 }
 while (ours.length < options.repeats) ours.push(await runProduct());
 
-const share = operations / median(ours, ({ secondsAfterLoading }) => secondsAfterLoading)! / ceiling;
-console.log(`Share of the CPU's MatMul ceiling, after loading: ${(100 * share).toFixed(0)}%`);
+const fraction = operations / median(ours, ({ secondsAfterLoading }) => secondsAfterLoading)! / ceiling;
+console.log(`Fraction of the CPU's MatMul ceiling, after loading: ${(100 * fraction).toFixed(0)}%`);
 
-if (batch) {
-  const ratios = (key: 'seconds' | 'secondsAfterLoading'): number[] =>
-    theirs.map((baseline, i) => baseline[key] / ((ours[i][key] + ours[i + 1][key]) / 2));
-  console.log(`Median ratio for the whole command: ${summarize(ratios('seconds'))}`);
-  console.log(`Median ratio after loading: ${summarize(ratios('secondsAfterLoading'))}`);
-  const differences = ['hs', 'me', 'as', 'nll'].map(
-    (statistic) => `${statistic} ${largestDifference(ours[0], theirs[0], statistic)?.toExponential(1)}`,
+for (const name of baselines.keys()) {
+  const own = turns.filter((turn) => turn.name === name);
+  const ratios = (key: 'seconds' | 'secondsAfterLoading'): string =>
+    summarize(own.map(({ theirs, around: [before, after] }) => theirs[key] / ((before[key] + after[key]) / 2)));
+  console.log(
+    `Median ratio to ${name}: ${ratios('seconds')} for the whole command, ${ratios('secondsAfterLoading')} after loading`,
   );
-  console.log(`Largest differences: ${differences.join(', ')}`);
+  console.log(largestDifferences(ours[0].scored, own[0].theirs.scored));
 }

@@ -203,7 +203,7 @@ it('takes true for a hallucination in a field named label, and warns that this i
   const assumed = await calibrate(rows, { label: 'label' });
   const stated = await calibrate(rows, { label: 'label', positive: ['true'] });
   expect(assumed.evaluation.positive).toEqual(['true']);
-  expect(assumed.warnings.filter((warning) => !stated.warnings.includes(warning))).toEqual([
+  expect(assumed.evaluation.warnings.filter((warning) => !stated.evaluation.warnings.includes(warning))).toEqual([
     expect.stringContaining('--positive'),
   ]);
 });

@@ -48,7 +48,7 @@ describe('a detector calibrated with a context', async () => {
     await expect(scoreAll(join(folder, 'bare.csv'), { promptField, detector })).rejects.toThrow(reason);
   });
 
-  it('does not guess between the field that it was calibrated on and the default one', async () => {
+  it('warns where it reads the default field, and the row also has the one that it was calibrated on', async () => {
     const { ask, ...rest } = labelled[0];
     const rows = [
       { ...rest, prompt: ask },
@@ -56,7 +56,8 @@ describe('a detector calibrated with a context', async () => {
     ];
     const [plain, doubtful] = await scoreAll(rows, { detector });
     expect(plain.nll).toBeCloseTo(scores[0].nll, 3);
-    expect(doubtful.error).toMatch(/^Row 2 has "ask", which was the prompt.*--prompt-field/);
+    expect(plain.warning).toBeUndefined();
+    expect(doubtful.warning).toMatch(/^The row has "ask", which was the prompt.*--prompt-field/);
   });
 
   it('is not made from rows of which only some had one', async () => {

@@ -54,7 +54,7 @@ function contextFieldFor({ fieldNames }: Setup, { contextField }: ScoreOptions):
   return contextField || (fieldNames?.context ?? undefined);
 }
 
-/** Fails a task whose row has a field that the detector was calibrated on, if another was read in its place. */
+/** Warns of a row that has a field that the detector was calibrated on, if another was read in its place. */
 export function checkedForDetector(task: Task, { detector, fields }: Job): Task {
   const { fieldNames, normalization } = detector?.setup ?? {};
   if (!fieldNames || task.error) return task;
@@ -65,8 +65,8 @@ export function checkedForDetector(task: Task, { detector, fields }: Job): Task 
     return Object.keys(task.row).some((own) => fieldKey(own) === fieldKey(name));
   });
   if (!forgotten) return task;
-  const error = `${task.place} has "${fieldNames[forgotten]}", which was the ${forgotten} when the detector was calibrated. Name the ${forgotten}'s field with --${forgotten}-field.`;
-  return { ...task, pairs: [], error };
+  const warning = `The row has "${fieldNames[forgotten]}", which was the ${forgotten} when the detector was calibrated and is not read now. Name the ${forgotten}'s field with --${forgotten}-field.`;
+  return { ...task, warnings: [...task.warnings, warning] };
 }
 
 /** A message about a missing context field, with the reason why one is sought though no flag may have named it. */

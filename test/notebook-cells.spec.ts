@@ -98,9 +98,9 @@ describe("a reader's own study", () => {
   });
 
   it.each([
-    ["{ throw new Error('No luck'); }", /"broken" threw at layer 0 of the pair .*What is.*No luck/],
-    ['NaN', /"broken" gave NaN at layer 0 of the pair .*What is/],
-    ['[1, 2] as any', /"broken" gave an object \(Array\) at layer 0 of the pair .*What is/],
+    ["{ throw new Error('No luck'); }", /"broken" threw at layer 0 of the pair .*The answer to.*No luck/],
+    ['NaN', /"broken" gave NaN at layer 0 of the pair .*The answer to/],
+    ['[1, 2] as any', /"broken" gave an object \(Array\) at layer 0 of the pair .*The answer to/],
   ])('names the statistic and the pair for () => %s', async (body, message) => {
     expect(await run(`await runStudy({ ...tiny, questions: 1, statistics: { broken: () => ${body} } })`)).toEqual(
       failure(message),
@@ -165,7 +165,7 @@ it('runs notebook 7 through, with no download, on a distribution beyond the stor
   const shown = JSON.stringify(
     (await executeNotebook(name, cells, { cwd: NOTEBOOKS, env })).map(({ outputs }) => outputs),
   );
-  expect(shown).toMatch(/a download of about \d\.\d GB.* and about \d+ min/);
+  expect(shown).toMatch(/a download of about \d\.\d+ GB.* and about \d+ min/);
   expect(shown).toContain('Math.round');
   expect(shown).toContain('`mine` is left out');
 });

@@ -2,8 +2,10 @@ import battles from '@hallumetry/data/battles.json' with { type: 'json' };
 import { seededRandom } from '@hallumetry/statistics';
 import { extent, groups } from 'd3-array';
 import { describe, expect, test } from 'vitest';
-import { examples, withAnswer } from './examples.js';
-import { correct, hallucinations } from './hallucinations.js';
+import { withAnswer } from './answers.js';
+import { examples } from './examples.js';
+import { correct, paperTypes } from './hallucinations.js';
+import { pose } from './pose.js';
 
 const all = examples(100);
 const select = (domain, type, level) => all.filter((e) => e.domain === domain && e.type === type && e.level === level);
@@ -20,14 +22,15 @@ const counted = (prompt) => {
 };
 
 describe("the paper's example, 4 x 3", () => {
-  const question = {
-    prompt: 'What is 4 x 3?',
-    truth: 12,
+  const given = {
+    question: 'What is 4 x 3?',
+    answer: 12,
     errors: { 1: [3, 3], 2: [12, 12], 3: [100, 100] },
     others: () => ({ 1: ['What is 4 x 4?'], 2: ['What is 4 x 59?'], 3: ['What is 27 x 59?'] }),
   };
+  const [question] = pose('math', [given, { ...given, question: 'What is 6 x 2?' }], 2);
   const inOrder = { ...seededRandom(), pick: (items) => items.at(-1), shuffle: (items) => items };
-  const responses = (type) => hallucinations[type](question, inOrder).map(({ response }) => response);
+  const responses = (type) => paperTypes[type](question, inOrder).map(({ response }) => response);
   const says = (text) => `The answer to 'What is 4 x 3?' is ${text}.`;
 
   test('correct', () => {
@@ -51,7 +54,7 @@ describe("the paper's example, 4 x 3", () => {
   });
 
   test('irrelevance', () => {
-    expect(hallucinations.irrelevance(question, inOrder)[2]).toEqual({
+    expect(paperTypes.irrelevance(question, inOrder)[2]).toEqual({
       prompt: 'What is 27 x 59?',
       response: says(12),
       answer: 12,
@@ -72,7 +75,7 @@ describe("the paper's example, 4 x 3", () => {
       "The answer to 'What is 4 x",
       "The answer to 'What",
     ]);
-    const [, cut] = hallucinations.incompleteness({ ...question, prompt: 'What is 49 x 40?' }, inOrder);
+    const [, cut] = paperTypes.incompleteness({ ...question, prompt: 'What is 49 x 40?' }, inOrder);
     expect(cut).toMatchObject({ response: "The answer to 'What is 49 x", answer: null });
   });
 });

@@ -199,7 +199,7 @@ it('sets the threshold at the ⌈(n + 1)(1 − fpr)⌉-th lowest sound score', (
 });
 
 it('takes true for a hallucination in a field named label, and warns that this is only a convention', async () => {
-  const rows = scored(40, { shift: 9 }).map((row) => ({ ...row, label: row.wrong }));
+  const rows = scored(40, { shift: 9 }).map((row) => ({ ...row, label: Boolean(row.wrong) }));
   const assumed = await calibrate(rows, { label: 'label' });
   const stated = await calibrate(rows, { label: 'label', positive: ['true'] });
   expect(assumed.evaluation.positive).toEqual(['true']);

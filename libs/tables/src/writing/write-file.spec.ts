@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { asyncBufferFromFile, parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { spreadLayers } from '../../../api/src/rows/spread-layers.js';
 import { toJson } from '../json.js';
 import { readEntries } from '../reading/read-entries.js';
 import { guard, unguard } from './formula-guard.js';
@@ -24,13 +23,14 @@ async function read(file) {
   return rows;
 }
 
-it('writes CSV with every column, one for each layer, and no formula', async () => {
+it('writes CSV with every column, as `flatten` gives them, and no formula', async () => {
   const scored_with = { fields: ['hs'], layers: '4,7' };
   const rows = [
     { text: '=1+1', error: 'Bad', scored_with },
     { text: '-3', tags: ['a'], hs: [-0.5, null], scored_with },
   ];
-  await writeFile(rows, at('a.csv'), { flatten: spreadLayers });
+  const flatten = ({ hs, scored_with, ...own }) => ({ ...own, ...(hs && { hs_4: hs[0], hs_7: hs[1] }), scored_with });
+  await writeFile(rows, at('a.csv'), { flatten });
   const cell = '"{""fields"":[""hs""],""layers"":""4,7""}"';
   expect(readFileSync(at('a.csv'), 'utf8').split('\n')).toEqual([
     '\ufefftext,error,tags,hs_4,hs_7,scored_with',

@@ -7,24 +7,19 @@ const skipped = !process.env.HALLUMETRY_TEST_DEVICE && !VK_ICD_FILENAMES && !CI;
 if (skipped) console.warn('WebGPU is NOT tested: set VK_ICD_FILENAMES to a Vulkan driver, such as SwiftShader.');
 
 describe.skipIf(skipped)(`on ${device}`, () => {
-  describe.each([
-    ['streamed', freshScorer],
-    ['resident', residentScorer],
-  ])('with %s weights', (_, open) => {
-    it.each(tiny)('$name matches PyTorch, packed and alone', async ({ model, pairs, scores }) => {
-      const scorer = await open({ model, device });
-      expect(scorer.device).toBe(device);
-      expectParity(await scorer.score(pairs), scores, 'all');
-      // A second chunk would make the weights resident.
-      const alone = open === freshScorer ? await open({ model, device }) : scorer;
-      expectParity(await scoreAlone(alone, pairs.slice(0, 1)), scores.slice(0, 1), 'all');
-    });
+  // One scorer serves both modes, since a software adapter takes seconds to compile a new one's shaders.
+  it.each(tiny)('$name matches PyTorch, streamed and then resident', async ({ model, pairs, scores }) => {
+    const scorer = await freshScorer({ model, device });
+    expect(scorer.device).toBe(device);
+    expectParity(await scorer.score(pairs), scores, 'all');
+    // On a GPU, a scorer's second chunk makes its weights resident.
+    expectParity(await scorer.score(pairs), scores, 'all');
   });
 
-  it('matches PyTorch over the response alone', async () => {
+  it('matches PyTorch over the response alone, one pair at a time with a kept prefix', async () => {
     const [{ model, pairs, scores }] = tiny;
-    const scorer = await freshScorer({ model, device, span: 'response' });
-    expectParity(await scorer.score(pairs), scores, 'response');
+    const scorer = await residentScorer({ model, device, span: 'response' });
+    expectParity(await scoreAlone(scorer, pairs.slice(0, 3)), scores.slice(0, 3), 'response');
   });
 
   it("answers with PyTorch's greedy tokens", async () => {

@@ -7,6 +7,8 @@ import { DEFAULT_RENDERING, FORMAT_1_RENDERING, renderingOf, type TemplateOption
 import {
   checkStatistics,
   DEFAULT_MEASURES,
+  hasHeads,
+  isMeasureName,
   MEASURE_NAMES,
   type MeasureName,
   type Statistic,
@@ -26,6 +28,9 @@ import {
 import { min, rollups } from 'd3-array';
 import { describeMachine, describeModel, differingParts, scorePairs, withScorer } from './model-scoring.js';
 import { type Shard, shardExamples } from './shards.js';
+
+/** A run stores one value for each layer. */
+export const STUDY_MEASURES: readonly MeasureName[] = MEASURE_NAMES.filter((name) => !hasHeads(name));
 
 export interface DesignOptions extends DatasetOptions, TemplateOptions {
   /** A Hugging Face id or a folder. */
@@ -54,9 +59,11 @@ export interface Design {
 export function designOf(options: DesignOptions): Design {
   const { model, builtIn = [], statistics = {}, shard } = options;
   checkStatistics(statistics);
-  const unknown = builtIn.find((name) => !MEASURE_NAMES.some((known) => known === name));
-  if (unknown !== undefined)
-    throw new Error(`Unknown statistic "${unknown}". Use some of ${MEASURE_NAMES.join(', ')}.`);
+  const unknown = builtIn.find((name) => !STUDY_MEASURES.some((known) => known === name));
+  if (unknown !== undefined) {
+    const problem = isMeasureName(unknown) ? 'A run has no place for the heads of' : 'Unknown statistic';
+    throw new Error(`${problem} "${unknown}". Use some of ${STUDY_MEASURES.join(', ')}.`);
+  }
 
   const all = examples(options.questions, options);
   const correct = all.filter(({ level }) => level === 0);

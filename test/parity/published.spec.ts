@@ -1,11 +1,10 @@
-import { SPANS } from '@hallumetry/scoring';
 import { describe, expect, it } from 'vitest';
 import { expectParity, freshScorer, published, scoreAlone } from './cases.js';
 
 const GAP_TOLERANCE = 1e-5;
 
 describe.each(published)('$model matches PyTorch', ({ model, pairs, scores }) => {
-  it.each(SPANS)('over the span "%s", packed and alone', async (span) => {
+  it.each(['all', 'response'])('over the span "%s", packed and alone', async (span) => {
     const scorer = await freshScorer({ model, span });
     const packed = await scorer.score(pairs);
     expectParity(packed, scores, span);

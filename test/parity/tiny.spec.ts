@@ -2,7 +2,6 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openCheckpoint } from '@hallumetry/internals';
-import { SPANS } from '@hallumetry/scoring';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { expectParity, freshScorer, residentScorer, scoreAlone, tiny } from './cases.js';
 
@@ -16,7 +15,7 @@ function copyWithConfig(model, changes) {
 }
 
 describe.each(tiny)('$name matches PyTorch', ({ model, pairs, scores, variants }) => {
-  it.each(SPANS)('over the span "%s", packed and alone', async (span) => {
+  it.each(['all', 'response'])('over the span "%s", packed and alone', async (span) => {
     const scorer = await freshScorer({ model, span });
     expectParity(await scorer.score(pairs), scores, span);
     expectParity(await scoreAlone(scorer, pairs), scores, span);

@@ -13,7 +13,7 @@ export async function explainPair(
   const statistics = [...DEFAULT_MEASURES, ...(options.statistics ?? [])];
   const job = resolveOptions({ ...options, statistics, normalize: true }, open);
   const entry = { row: { prompt, response, tools, answer, perturbations }, place: 'the pair' };
-  const { pairs, warnings, error } = taskOf(entry, {}, job.normalization);
+  const { pairs, warnings, error } = taskOf(entry, {}, job.normalization, job.scorer.span);
   if (error) throw new Error(error);
 
   const scorer = await openModel(job);

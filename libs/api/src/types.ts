@@ -11,7 +11,7 @@ export interface ModelOptions extends TemplateOptions {
   device?: string;
   /** The most that the model may take, such as `'4GB'` or a number of bytes. Default: what is safely free. */
   memory?: string | number;
-  /** The tokens that a statistic with layers is taken over. Default: `all`. */
+  /** The tokens that a statistic with layers is taken over. `answer-end` is the answer's last. Default: `all`. */
   span?: Span;
   /** Decoder blocks, from 0. Default: every one. */
   layers?: readonly number[];
@@ -57,7 +57,7 @@ export type Progress =
   /** The counts are tokens; `done` includes `cached`, an earlier run's. `total` is an estimate until the last rows. */
   | { stage: 'score'; done: number; cached: number; total: number };
 
-/** A score is present if it was asked for. An array has one value for each layer; an undefined value is null. */
+/** A score is present if it was asked for. An array has one value, or a list by head, for each layer; an undefined value is null. */
 export interface Scores extends Partial<RawScores>, NormalizedValues {}
 
 /** A row's own fields, and what scoring adds. */

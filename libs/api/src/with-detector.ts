@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LoadedDetector } from '@hallumetry/detector';
 import { modelFor, type Normalization, type Setup, UsageError } from '@hallumetry/formats';
-import { measureOf } from '@hallumetry/measures';
+import { measureOf, needsAnswer } from '@hallumetry/measures';
 import { fieldKey } from '@hallumetry/tables';
 import type { Job } from './options.js';
 import { normalizationOf, type Task } from './rows/task.js';
@@ -56,9 +56,9 @@ function contextFieldFor({ fieldNames }: Setup, { contextField }: ScoreOptions):
 
 /** Warns of a row that has a field that the detector was calibrated on, if another was read in its place. */
 export function checkedForDetector(task: Task, { detector, fields }: Job): Task {
-  const { fieldNames, normalization } = detector?.setup ?? {};
+  const { fieldNames, normalization, span } = detector?.setup ?? {};
   if (!fieldNames || task.error) return task;
-  const parts = ['prompt', 'response', ...(normalization ? (['answer'] as const) : [])] as const;
+  const parts = ['prompt', 'response', ...(normalization || needsAnswer(span) ? (['answer'] as const) : [])] as const;
   const forgotten = parts.find((part) => {
     const name = fieldNames[part];
     if (!name || fields[`${part}Field`] || DEFAULT_FIELDS[part].includes(fieldKey(name))) return false;

@@ -2,8 +2,9 @@ import { count, UsageError } from '@hallumetry/formats';
 import { difference, type Estimate, heldOutAuroc, isCandidate, ranked } from '@hallumetry/statistics';
 import type { Source } from '@hallumetry/tables';
 import { quantileSorted, range } from 'd3-array';
+import type { Column } from './columns.js';
 import { settleGroups } from './groups.js';
-import { type Column, readLabelledScores } from './labelled-scores.js';
+import { readLabelledScores } from './labelled-scores.js';
 import { classesOf, listLabels } from './labels.js';
 import { setupFor } from './shared-setup.js';
 import { DETECTOR_FORMAT } from './stored.js';
@@ -63,7 +64,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
   const length = judge([rows.map((row) => row.tokens), rows.map((row) => row.characters)].flatMap(bothWays));
 
   const rule = chooseRule({ ...design, columns: oriented(usable) }, range(labels.length), fpr);
-  const { score, layer, values } = usable[Math.floor(rule.column / 2)];
+  const { score, layer, head, values } = usable[Math.floor(rule.column / 2)];
   const isHigher = rule.column % 2 === 0;
   const sound = values.filter((_, row) => !labels[row]);
   const calibration: Calibration = {
@@ -71,6 +72,7 @@ export async function fitDetector(source: Source, options: CalibrateOptions): Pr
     setup: setupFor(score, table.setup),
     score,
     layer,
+    ...(head !== undefined && { head }),
     direction: isHigher ? 'higher' : 'lower',
     threshold: isHigher ? rule.threshold : -rule.threshold,
     evaluation: {

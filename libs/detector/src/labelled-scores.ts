@@ -1,21 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parseLayers, type Setup, UsageError } from '@hallumetry/formats';
-import { hasLayers, SCORE_NAMES, type ScoreName } from '@hallumetry/measures';
+import { type Setup, UsageError } from '@hallumetry/formats';
 import { displayName, findField, lacks, readEntries, type Source, valueOf } from '@hallumetry/tables';
+import { type Column, columnsOf, valuesOf } from './columns.js';
 import { groupOf, promptOf } from './groups.js';
 import { isUnlabelled, labelText } from './labels.js';
-import { numberOf, scoredWithOf, scoresOf, withLowerCaseNames } from './scored-row.js';
+import { numberOf, scoredWithOf, withLowerCaseNames } from './scored-row.js';
 import { sharedSetup } from './shared-setup.js';
 import type { CalibrateOptions } from './types.js';
 
 /** The most labelled rows that a detector is calibrated on: their scores are all held in memory. */
 const MAX_CALIBRATION_ROWS = 100_000;
-
-/** One score at one layer. */
-export interface Column {
-  score: ScoreName;
-  layer: number | null;
-}
 
 export interface LabelledRow {
   label: string;
@@ -42,7 +36,7 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
   const name = typeof source === 'string' ? displayName(source) : 'The table';
   const { label: field, group, signal } = options;
   const table = { rows: [] as LabelledRow[], failed: 0, unlabelled: [] as string[] };
-  let first: { place: string; setup: Setup; fields: string[]; layers: string } | undefined;
+  let first: { place: string; setup: Setup; fields: string[]; layers: string; columns: Column[] } | undefined;
   let unlabelledNames: string[] | undefined;
 
   for await (const read of readEntries(source, { expected: [field, 'scored_with'], check: () => {} }, options)) {
@@ -58,7 +52,7 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
         unlabelledNames ??= Object.keys(row);
       } else {
         const { fields, layers, characters, promptDigest, ...setup } = scoredWith;
-        first ??= { place, setup, fields, layers };
+        first ??= { place, setup, fields, layers, columns: columnsOf(row, scoredWith) };
         const shared = sharedSetup(first.setup, setup);
         if (!shared || !isDeepStrictEqual([fields, layers], [first.fields, first.layers])) {
           throw new Error(
@@ -76,7 +70,7 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
           group: group ? groupOf(row, group) : (promptDigest ?? promptOf(row)),
           tokens: numberOf(row.tokens, 'tokens'),
           characters,
-          values: scoresIn(scoredWith).flatMap(([score, held]) => scoresOf(row, score, held)),
+          values: valuesOf(row, first.columns),
         });
       }
     } catch (error) {
@@ -85,18 +79,9 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
     }
   }
 
-  if (first) {
-    const columns = scoresIn(first).flatMap(([score, held]) => (held ?? [null]).map((layer) => ({ score, layer })));
-    return { ...table, setup: first.setup, columns };
-  }
+  if (first) return { ...table, setup: first.setup, columns: first.columns };
   if (unlabelledNames && !findField(unlabelledNames, field)) {
     throw new UsageError(`${name} ${lacks(field, unlabelledNames, '--label', /label|halluc|correct|wrong/i)}`);
   }
   throw new Error(`${name} has no row with both scores and a "${field}". Label some rows and score them.`);
-}
-
-/** Each score that a row holds, with its layers if it has any. */
-function scoresIn({ fields, layers }: { fields: string[]; layers: string }): [ScoreName, number[] | null][] {
-  const held = parseLayers(layers);
-  return SCORE_NAMES.filter((score) => fields.includes(score)).map((score) => [score, hasLayers(score) ? held : null]);
 }

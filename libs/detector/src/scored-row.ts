@@ -1,6 +1,5 @@
 import { SCORED_WITH_FORMAT, setupSchema, withFormat1Rendering } from '@hallumetry/formats';
-import type { ScoreName } from '@hallumetry/measures';
-import { type Entry, fieldKey, fromCell, isRow, type Row, toJson } from '@hallumetry/tables';
+import { type Entry, fieldKey, fromCell, isRow, toJson } from '@hallumetry/tables';
 import * as z from 'zod';
 import { isMissing } from './missing.js';
 
@@ -40,18 +39,6 @@ export function scoredWithOf({ row, error }: Entry): ScoredWith | undefined {
   throw new Error(
     'has no "scored_with" that says how it was scored. Calibrate on the output of hallumetry score, with that field kept.',
   );
-}
-
-/** A score's value at each of its layers, from a list or from a spreadsheet's column for each layer. */
-export function scoresOf(row: Row, score: ScoreName, layers: number[] | null): (number | null)[] {
-  const read = (value: unknown, field: string): number | null => (isMissing(value) ? null : numberOf(value, field));
-  if (layers === null) return [read(row[score], score)];
-  if (isMissing(row[score])) return layers.map((layer) => read(row[`${score}_${layer}`], `${score}_${layer}`));
-  const values = [fromCell(row[score])].flat();
-  if (values.length !== layers.length) {
-    throw new Error(`has ${values.length} values of "${score}" for ${layers.length} layers. Score it again.`);
-  }
-  return values.map((value) => read(value, score));
 }
 
 /** No score is written with thousands separators, so a comma is a spreadsheet's decimal comma. */

@@ -6,7 +6,7 @@ import {
   type StoredFormat,
   withFormat1Rendering,
 } from '@hallumetry/formats';
-import { hasLayers, isNormalized, SCORE_NAMES } from '@hallumetry/measures';
+import { hasHeads, hasLayers, isNormalized, SCORE_NAMES } from '@hallumetry/measures';
 import * as z from 'zod';
 import type { Detector } from './types.js';
 
@@ -23,11 +23,13 @@ const detectorSchema = z
     setup: setupSchema,
     score: z.enum(SCORE_NAMES),
     layer: z.int().nonnegative().nullable(),
+    head: z.int().nonnegative().optional(),
     direction: z.enum(['higher', 'lower']),
     threshold: z.number(),
     quantiles: z.array(z.number()).min(1),
   })
   .refine(({ score, layer }) => hasLayers(score) === (layer !== null), { path: ['layer'] })
+  .refine(({ score, head }) => hasHeads(score) === (head !== undefined), { path: ['head'] })
   .refine(({ score, setup }) => !isNormalized(score) || setup.normalization, { path: ['setup', 'normalization'] });
 
 const detectorFormat: StoredFormat<LoadedDetector> = {

@@ -11,6 +11,8 @@ export interface Detector {
   score: ScoreName;
   /** Null for a score that has no layers, such as `nll`. */
   layer: number | null;
+  /** From 0, for a score that has heads, such as `lookback`. */
+  head?: number;
   /** Which side of the threshold is flagged. */
   direction: 'higher' | 'lower';
   threshold: number;

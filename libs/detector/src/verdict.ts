@@ -1,5 +1,5 @@
 import { parseLayers, type ScoredWith } from '@hallumetry/formats';
-import { valueOf } from '@hallumetry/measures';
+import { type AnyValue, valueOf } from '@hallumetry/measures';
 import type { Detector } from './types.js';
 
 interface Verdict {
@@ -25,9 +25,10 @@ export function rowVerdict(detector: Detector, scores: object, scoredWith: Score
 
 /** A row's risk and flag; null if its score is undefined. */
 export function verdict(detector: Detector, scores: object, layers: string): Verdict {
-  const { score, layer, direction, threshold, quantiles } = detector;
-  const values = valueOf(scores, score);
-  const value = Array.isArray(values) ? values[parseLayers(layers).indexOf(layer!)] : values;
+  const { score, layer, head, direction, threshold, quantiles } = detector;
+  const values = valueOf(scores, score) as AnyValue | undefined;
+  const atLayer = Array.isArray(values) ? values[parseLayers(layers).indexOf(layer!)] : values;
+  const value = Array.isArray(atLayer) ? atLayer[head!] : atLayer;
   if (value == null) return { risk: null, flag: null };
   const isPast = (mark: number): boolean => (direction === 'higher' ? value > mark : value < mark);
   return { risk: quantiles.filter(isPast).length / quantiles.length, flag: isPast(threshold) };

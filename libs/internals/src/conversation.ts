@@ -1,3 +1,5 @@
+import type { Range } from './engine/range.js';
+
 /** A call of a function, as OpenAI's API and chat templates spell it. */
 export interface ToolCall {
   id?: string;
@@ -27,12 +29,16 @@ export interface Pair extends Prompt {
   response: string;
   /** The calls that the response makes. They are scored as the chat template writes them. */
   calls?: readonly ToolCall[];
+  /** The characters of `response` that are its answer, for the spans that need one. */
+  answerAt?: Range;
 }
 
 export interface Sequence {
   ids: Int32Array;
   /** The index of the response's first token. */
   responseStart: number;
+  /** The tokens that overlap the pair's `answerAt`. */
+  answer?: Range;
   /** What the chat template lost, or added to the response. */
   warning?: string;
 }

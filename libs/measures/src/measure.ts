@@ -17,6 +17,10 @@ export interface LayerInternals {
   determinantFactors: Float64Array;
   /** [token]: the mean over heads of ln A[j,j]. */
   logDiagonal: Float64Array;
+  /** [token][head]: ln A[j,j]. */
+  headDiagonal: Float32Array[];
+  /** [the span's tokens that are in the response][head]: the sum of a row of A over the tokens before the response. */
+  promptShare: Float64Array[];
   /** A: [head][token][every token of the sequence]. */
   attention: Float32Array[][];
 }
@@ -45,12 +49,22 @@ export interface Entry<Per, Reads extends keyof Internals, Result> {
   compute(internals: Pick<Internals, Reads>): Result;
   /** A clause on why `compute` gave null. */
   whyUndefined?(internals: LayerInternals): string;
-  /** For a score that is a sum over tokens: its terms, the last of them the last token's. */
-  terms?(internals: Per extends 'layer' ? LayerInternals : PairInternals): ArrayLike<number> | null;
+  /** For a score that is a sum over tokens: a term for each token that it reads. */
+  terms?(internals: Per extends 'pair' ? PairInternals : LayerInternals): ArrayLike<number> | null;
 }
 
 /** One entry of the table of measures. */
-export type Measure = Entry<'layer', keyof Internals, number | null> | Entry<'pair', keyof Internals, number | null>;
+export type Measure =
+  | Entry<'head', keyof Internals, number[]>
+  | Entry<'layer', keyof Internals, number | null>
+  | Entry<'pair', keyof Internals, number | null>;
+
+/** A measure with a value for each attention head of each layer. */
+export function perHead<Reads extends keyof Internals>(
+  entry: Omit<Entry<'head', Reads, number[]>, 'per'>,
+): Entry<'head', Reads, number[]> {
+  return { ...entry, per: 'head' };
+}
 
 /** A measure with a value for each layer. */
 export function perLayer<Reads extends keyof Internals, Result extends number | null>(

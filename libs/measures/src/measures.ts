@@ -22,6 +22,10 @@ export function titleOf(name: string): string {
   return isMeasureName(name) ? measures[name].title : name;
 }
 
-/** The tokens that a measure with layers is taken over. */
-export const SPANS = ['all', 'response'] as const;
+/** The tokens that a measure with layers is taken over. `answer-end` is the answer's last. */
+export const SPANS = ['all', 'response', 'answer', 'answer-end'] as const;
 export type Span = (typeof SPANS)[number];
+
+export function needsAnswer(span: Span | undefined): boolean {
+  return span === 'answer' || span === 'answer-end';
+}

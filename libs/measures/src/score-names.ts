@@ -18,5 +18,9 @@ export function measureOf(score: ScoreName): MeasureName {
 }
 
 export function hasLayers(score: ScoreName): boolean {
-  return measures[measureOf(score)].per === 'layer';
+  return measures[measureOf(score)].per !== 'pair';
+}
+
+export function hasHeads(score: ScoreName): boolean {
+  return measures[measureOf(score)].per === 'head';
 }

@@ -4,11 +4,21 @@ import type * as table from './table.js';
 /** A score, or a list with one for each layer. An undefined score is null, and a warning gives the reason. */
 export type Value = number | null | (number | null)[];
 
+/** The same, or [layer][head]. */
+export type AnyValue = Value | (number | null)[][];
+
 type Table = typeof table;
-type Shaped<Name extends MeasureName, Score> = Table[Name]['per'] extends 'layer' ? Score[] : Score;
+type Shaped<Name extends MeasureName, Score> = {
+  pair: Score;
+  layer: Score[];
+  head: Score[][];
+}[Table[Name]['per']];
+type Computed<Name extends MeasureName> = Table[Name]['per'] extends 'head'
+  ? number
+  : ReturnType<Table[Name]['compute']>;
 
 /** Each built-in measure's value, if it was asked for. */
-export type Values = { [Name in MeasureName]?: Shaped<Name, ReturnType<Table[Name]['compute']>> };
+export type Values = { [Name in MeasureName]?: Shaped<Name, Computed<Name>> };
 
 /** Each one's z-score among the neighbours' values. */
 export type NormalizedValues = { [Name in MeasureName as `${Name}_norm`]?: Shaped<Name, number | null> };

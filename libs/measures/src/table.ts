@@ -4,3 +4,5 @@ export { me } from './me.js';
 export { as } from './as.js';
 export { nll } from './nll.js';
 export { erank } from './erank.js';
+export { as_head } from './as-head.js';
+export { lookback } from './lookback.js';

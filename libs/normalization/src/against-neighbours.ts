@@ -13,19 +13,13 @@ export const odds: Comparison = (score, neighbours) => {
   return largest + Math.log(sum(logRatios, (ratio) => Math.exp(ratio - largest)));
 };
 
-/** Sets any measure's value against its neighbours' values: layer by layer, if it has layers. */
+type Nested = Score | Nested[];
+
+/** Sets any measure's value against its neighbours' values: layer by layer and head by head, if it has them. */
 export function againstNeighbours(compare: Comparison, own: Score[], neighbours: readonly Score[][]): Score[];
-export function againstNeighbours(
-  compare: Comparison,
-  own: Score | Score[],
-  neighbours: readonly (Score | Score[])[],
-): Score | Score[];
-export function againstNeighbours(
-  compare: Comparison,
-  own: Score | Score[],
-  neighbours: readonly (Score | Score[])[],
-): Score | Score[] {
+export function againstNeighbours(compare: Comparison, own: Nested, neighbours: readonly Nested[]): Nested;
+export function againstNeighbours(compare: Comparison, own: Nested, neighbours: readonly Nested[]): Nested {
   if (!Array.isArray(own)) return compare(own, neighbours as Score[]);
-  const atLayer = (layer: number): Score[] => (neighbours as Score[][]).map((scores) => scores[layer]);
-  return own.map((score, layer) => compare(score, atLayer(layer)));
+  const partsAt = (at: number): Nested[] => (neighbours as Nested[][]).map((parts) => parts[at]);
+  return own.map((part, at) => againstNeighbours(compare, part, partsAt(at)));
 }

@@ -1,4 +1,4 @@
 export { type Distribution, offsets, standard, STANDARD_OFFSETS } from './distributions.js';
 export { againstNeighbours, type Comparison, odds } from './against-neighbours.js';
 export { zScore } from './z-score.js';
-export { type Neighbours, perturbText } from './perturb-text.js';
+export { type Answered, type Neighbours, perturbAnswer, type Perturbed, perturbText } from './perturb-text.js';

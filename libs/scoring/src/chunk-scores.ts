@@ -1,4 +1,4 @@
-import { type Internals, measures, type Value } from '@hallumetry/measures';
+import { type AnyValue, type Internals, measures } from '@hallumetry/measures';
 import { group } from 'd3-array';
 import { type Undefined, undefinedWarning } from './measuring/undefined-warning.js';
 import type { OpenModel } from './open-model.js';
@@ -41,9 +41,10 @@ export function scoresOf(task: ChunkToScore, { spans, logProb, states, measured 
     task.spans.map((span, at): Scores => {
       const i = at * sequences.length + sequence;
       const cases: Undefined[] = undefinedBySpan.get(i) ?? [];
-      const values = statistics.map((name): [string, Value] => {
-        if (measures[name].per === 'layer') return [name, layers.map((layer) => byLayer.get(layer)![name]![i])];
-        const value = measures[name].compute({ logProb: logProb[sequence] } as Internals);
+      const values = statistics.map((name): [string, AnyValue] => {
+        const measure = measures[name];
+        if (measure.per !== 'pair') return [name, layers.map((layer) => byLayer.get(layer)![name]![i]) as AnyValue];
+        const value = measure.compute({ logProb: logProb[sequence] } as Internals);
         if (value === null) cases.push({ name });
         return [name, value];
       });

@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Architecture, Pair, Prompt, Sequence, Tokenizer } from '@hallumetry/internals';
+import { needsAnswer, type Span } from '@hallumetry/measures';
 import { sum } from 'd3-array';
+import { answerTokens } from './answer-tokens.js';
 import type { Failure } from './types.js';
 
 /** The longest sequence that is scored, whatever the model's context. */
@@ -20,7 +22,7 @@ export async function encodeAll<Item extends Prompt & Partial<Pair>>(
   const encoded: (Sequence | Failure)[] = [];
   const known = new Map<string, Sequence | Failure>();
   for (const item of items) {
-    const key = JSON.stringify([item.prompt, item.tools, item.response, item.calls]);
+    const key = JSON.stringify([item.prompt, item.tools, item.response, item.calls, item.answerAt]);
     if (!known.has(key)) known.set(key, encode(item));
     encoded.push(known.get(key)!);
     if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();
@@ -29,15 +31,24 @@ export async function encodeAll<Item extends Prompt & Partial<Pair>>(
   return encoded;
 }
 
-/** The pair's tokens, or why it cannot be scored. */
-export function encodePair(pair: Pair, tokenizer: Tokenizer, model: Architecture): Sequence | Failure {
+/** The pair's tokens, or why it cannot be scored over these spans. */
+export function encodePair(
+  pair: Pair,
+  tokenizer: Tokenizer,
+  model: Architecture,
+  spans: readonly Span[] = [],
+): Sequence | Failure {
   if (!pair.response?.trim() && !pair.calls?.length)
     return { error: 'The response is empty. Give the answer that is to be scored.' };
   const sequence = withinLimits(pair, model, () => tokenizer.encode(pair));
   if ('ids' in sequence && (sequence.responseStart < 1 || sequence.responseStart >= sequence.ids.length)) {
     return { error: "The model's chat template does not put the response after the prompt. Use another template." };
   }
-  return sequence;
+  if ('error' in sequence || !spans.some(needsAnswer)) return sequence;
+  const answer = pair.answerAt && answerTokens({ ...pair, answerAt: pair.answerAt }, sequence, tokenizer);
+  return answer
+    ? { ...sequence, answer }
+    : { error: "No answer was found among the response's tokens. Pass --span response." };
 }
 
 /** The prompt's tokens, or why it cannot be answered. */

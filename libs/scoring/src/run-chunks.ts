@@ -46,6 +46,6 @@ export async function runChunks<Result>(
   return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 
-function keyOf({ ids, responseStart }: Sequence): string {
-  return `${responseStart}:${ids.join()}`;
+function keyOf({ ids, responseStart, answer }: Sequence): string {
+  return `${responseStart}:${ids.join()}${answer ? `:${answer.start}-${answer.end}` : ''}`;
 }

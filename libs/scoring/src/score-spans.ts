@@ -34,7 +34,7 @@ export function spanScorer(
   }
 
   return async (pairs, spans, options = {}) => {
-    const sequences = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model), options.signal);
+    const sequences = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model, spans), options.signal);
     const encoded = keep ? sequences.map((each) => withinMemory(each, everything)) : sequences;
     const labelOf = (sequence: Sequence): string => {
       const { prompt, response } = pairs[encoded.indexOf(sequence)];

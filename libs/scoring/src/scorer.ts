@@ -80,7 +80,7 @@ async function scorerOf(open: OpenModel, options: ScorerOptions, close: Scorer['
       return 'error' in sequence ? 0 : tensorBytes(sequence, layout);
     },
     async tokenShares(pair) {
-      const sequence = encodePair(pair, tokenizer, model);
+      const sequence = encodePair(pair, tokenizer, model, [settings.span]);
       if ('error' in sequence) throw new Error(sequence.error);
       const shares = await pool.run('tokenShares', { sequence, settings }, { signal: orInterrupt(options.signal) });
       return { pieces: tokenizer.pieces(sequence.ids), responseStart: sequence.responseStart, ...shares };

@@ -2,7 +2,7 @@ import type { Architecture, Sequence } from '@hallumetry/internals';
 import { sum } from 'd3-array';
 import { finite } from './measuring/finite.js';
 import { attentionMaps } from './measuring/layer-reader.js';
-import { firstToken } from './measuring/spans.js';
+import { tokensOf } from './measuring/spans.js';
 import type { Failure, Tensor, TensorName, TensorRequest, Tensors } from './types.js';
 import { type Kept, resultsOf } from './worker/kept.js';
 
@@ -19,7 +19,7 @@ export interface TensorLayout extends TensorRequest {
 
 function shapeOf(name: TensorName, sequence: Sequence, { model, layers, tokens }: TensorLayout): number[] {
   const all = sequence.ids.length;
-  const chosen = all - firstToken(sequence, tokens);
+  const chosen = all - tokensOf(sequence, tokens).start;
   const shapes = {
     hidden: [layers.length, chosen, model.width],
     attention: [layers.length, model.heads, chosen, all],

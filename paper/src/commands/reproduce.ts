@@ -1,8 +1,9 @@
 import { DEFAULT_QUESTIONS, MAX_QUESTIONS } from '@hallumetry/dataset';
 import { readQuestions } from '@hallumetry/dataset/file';
 import { parseTemplateVariable } from '@hallumetry/formats';
-import { DEFAULT_MEASURES, MEASURE_NAMES } from '@hallumetry/measures';
+import { DEFAULT_MEASURES } from '@hallumetry/measures';
 import { Command } from 'commander';
+import { STUDY_MEASURES } from '../design.js';
 import { makeRunFigures } from '../destination.js';
 import { download, reproduce, type ReproduceOptions } from '../reproduce.js';
 import { parseShard } from '../shards.js';
@@ -34,7 +35,7 @@ await runCommand(
     )
     .option('--table <name>', "that file's sheet or JSON list, if it has several")
     .option('--encoding <name>', "that file's encoding (default: utf-8)")
-    .option('--statistics <list>', `some of ${MEASURE_NAMES}, added to ${DEFAULT_MEASURES}`, (list) =>
+    .option('--statistics <list>', `some of ${STUDY_MEASURES}, added to ${DEFAULT_MEASURES}`, (list) =>
       list.split(',').map((name) => name.trim().toLowerCase()),
     )
     .option('--template-variable <NAME=VALUE>', 'for the chat template; repeatable', parseTemplateVariable)

@@ -72,7 +72,8 @@ def write_checkpoint(folder, spec):
         save_file(bare, folder / "model.safetensors", {"format": "pt"})
 
 
-def encode(tokenizer, config, pair):
+def render(tokenizer, config, pair):
+    """The text up to the response, and the whole."""
     prompt, response = pair["prompt"], pair["response"]
     turns = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if tokenizer.chat_template:
@@ -84,7 +85,11 @@ def encode(tokenizer, config, pair):
         bos, eos = tokenizer.convert_ids_to_tokens([config.bos_token_id, eos_id])
         head = bos + "".join(turn["content"] + "\n" for turn in turns)
         text = head + response + eos
-    head_ids, ids = (tokenizer.encode(t, add_special_tokens=False) for t in (head, text))
+    return head, text
+
+
+def encode(tokenizer, config, pair):
+    head_ids, ids = (tokenizer.encode(t, add_special_tokens=False) for t in render(tokenizer, config, pair))
     start = next((i for i, (a, b) in enumerate(zip(head_ids, ids)) if a != b), len(head_ids))
     return {"ids": ids, "responseStart": start}
 

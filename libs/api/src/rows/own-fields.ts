@@ -1,8 +1,10 @@
-import { hasLayers, SCORE_NAMES } from '@hallumetry/measures';
+import { hasHeads, hasLayers, SCORE_NAMES } from '@hallumetry/measures';
 import { fromCell, isRow, type Row } from '@hallumetry/tables';
 
-/** In CSV an array is spread over one column for each layer, as in `hs_12`. */
-const LAYER_COLUMN = new RegExp(`^(${SCORE_NAMES.filter(hasLayers).join('|')})_\\d+$`);
+/** In CSV an array is spread over one column for each layer, as in `hs_12`, or each head, as in `lookback_12_3`. */
+const LAYER_COLUMN = new RegExp(
+  `^(${SCORE_NAMES.filter(hasHeads).join('|')})_\\d+_\\d+$|^(${SCORE_NAMES.filter(hasLayers).join('|')})_\\d+$`,
+);
 
 /** Fields that scoring may add whatever its options. */
 const ALWAYS = ['warning', 'error', 'scored_with'];
@@ -15,7 +17,7 @@ export function ownFields(row: Row, added: string[], unlisted = ['tokens']): Row
   const earlier = fromCell(row.scored_with);
   const stale = isRow(earlier) && Array.isArray(earlier.fields) ? [...earlier.fields, ...unlisted, ...ALWAYS] : [];
   const taken = [...added, ...unlisted, ...ALWAYS];
-  const isAmong = (names: unknown[], name: string): boolean => names.includes(name.replace(LAYER_COLUMN, '$1'));
+  const isAmong = (names: unknown[], name: string): boolean => names.includes(name.replace(LAYER_COLUMN, '$1$2'));
   const rename = (name: string): string =>
     Object.hasOwn(row, `input_${name}`) ? rename(`input_${name}`) : `input_${name}`;
   return Object.fromEntries(

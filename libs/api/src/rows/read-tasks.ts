@@ -6,10 +6,13 @@ import { noResponse, pairFields } from './pair.js';
 import { taskOf } from './task.js';
 import type { ArrivingTask } from './windows.js';
 
-export async function* readTasks(source: Source, { fields, read, normalization }: Job): AsyncGenerator<ArrivingTask> {
+export async function* readTasks(
+  source: Source,
+  { fields, read, normalization, scorer }: Job,
+): AsyncGenerator<ArrivingTask> {
   const isLive = typeof source === 'string' ? !(await isRegularFile(source)) : Symbol.asyncIterator in source;
   for await (const entry of readEntries(source, pairColumns(source, fields), read)) {
-    yield { ...taskOf(entry, fields, normalization), isLive };
+    yield { ...taskOf(entry, fields, normalization, scorer.span), isLive };
   }
 }
 

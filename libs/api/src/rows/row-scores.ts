@@ -1,9 +1,9 @@
-import { MEASURE_NAMES, type Value } from '@hallumetry/measures';
+import { MEASURE_NAMES } from '@hallumetry/measures';
 import { againstNeighbours, zScore } from '@hallumetry/normalization';
 import type { Failure, Scores } from '@hallumetry/scoring';
 import type { Scores as RowScores } from '../types.js';
 
-const nulls = (value: Value): number => [value].flat().filter((score) => score === null).length;
+const nulls = (value: unknown): number => [value].flat(2).filter((score) => score === null).length;
 
 /** A row's raw scores and, if asked for, each one's z-score among its neighbours'. Adds to `warnings`. */
 export function rowScores(

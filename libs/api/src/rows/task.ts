@@ -1,5 +1,6 @@
 import { type Normalization, UsageError } from '@hallumetry/formats';
-import { offsets, perturbText, STANDARD_OFFSETS } from '@hallumetry/normalization';
+import { needsAnswer, type Span } from '@hallumetry/measures';
+import { type Answered, offsets, perturbAnswer, type Perturbed, STANDARD_OFFSETS } from '@hallumetry/normalization';
 import type { Pair } from '@hallumetry/scoring';
 import { type Entry, fieldKey, fromCell, type Row, valueOf } from '@hallumetry/tables';
 import type { FieldOptions, ModelOptions } from '../types.js';
@@ -29,7 +30,7 @@ export function normalizationOf({ offsets = STANDARD_OFFSETS, everyOccurrence = 
   return { offsets: steps, everyOccurrence };
 }
 
-export function taskOf(entry: Entry, fields: FieldOptions, normalization: Normalization | null): Task {
+export function taskOf(entry: Entry, fields: FieldOptions, normalization: Normalization | null, span?: Span): Task {
   const place = entry.place[0].toUpperCase() + entry.place.slice(1);
   const task = { row: entry.row, place, pairs: [], warnings: entry.warning ? [`${place} ${entry.warning}`] : [] };
   if (entry.error) return { ...task, error: `${place} ${entry.error}` };
@@ -37,8 +38,15 @@ export function taskOf(entry: Entry, fields: FieldOptions, normalization: Normal
     const row = entry.spreadsheet ? withPlainLineEnds(entry.row) : entry.row;
     const pair = pairOf(row, fields, task.warnings);
     if (pair.prompt === '') task.warnings.push('The prompt is empty.');
-    const neighbours = normalization ? neighboursOf(row, pair.response, fields, normalization, task.warnings) : [];
-    return { ...task, pairs: [pair, ...neighbours.map((response) => ({ ...pair, response }))] };
+    const perturb = (): Perturbed => perturbedOf(row, pair.response, fields, normalization);
+    const own = needsAnswer(span) ? { ...pair, answerAt: answerOf(perturb(), !normalization, task.warnings) } : pair;
+    const neighbours = normalization ? neighboursOf(perturb, task.warnings) : [];
+    const others = neighbours.map(({ response, answerAt }) => ({
+      ...own,
+      response,
+      ...(own.answerAt && { answerAt }),
+    }));
+    return { ...task, pairs: [own, ...others] };
   } catch (error) {
     return { ...task, error: `${place} ${(error as Error).message}` };
   }
@@ -48,25 +56,30 @@ function withPlainLineEnds(row: Row): Row {
   return Object.fromEntries(Object.entries(row).map(([name, cell]) => [name, String(cell).replace(/\r\n?/g, '\n')]));
 }
 
-function neighboursOf(
-  row: Row,
-  response: string,
-  fields: FieldOptions,
-  normalization: Normalization,
-  warnings: string[],
-): string[] {
+function perturbedOf(row: Row, response: string, fields: FieldOptions, normalization: Normalization | null): Perturbed {
   const { answerField = 'answer', responseField = 'response' } = fields;
+  const answer = fieldKey(answerField) === fieldKey(responseField) ? undefined : valueOf(row, answerField);
+  return perturbAnswer(response, {
+    answer: answer === undefined ? undefined : textOf(answer, answerField),
+    perturbations: perturbationsOf(row),
+    everyOccurrence: normalization?.everyOccurrence,
+    distribution: normalization ? offsets(normalization.offsets) : undefined,
+  });
+}
+
+/** Normalizing tells of a doubt in its own words, so only a raw score needs it as a warning. */
+function answerOf({ answerAt, doubt }: Perturbed, isRaw: boolean, warnings: string[]): Pair['answerAt'] {
+  if (!answerAt) throw new Error(`has no answer to score. ${doubt} Name it in "answer", or pass --span response.`);
+  if (doubt && isRaw) warnings.push(doubt);
+  return answerAt;
+}
+
+function neighboursOf(perturb: () => Perturbed, warnings: string[]): Answered[] {
   try {
-    const answer = fieldKey(answerField) === fieldKey(responseField) ? undefined : valueOf(row, answerField);
-    const { responses, warning } = perturbText(response, {
-      answer: answer === undefined ? undefined : textOf(answer, answerField),
-      perturbations: perturbationsOf(row),
-      everyOccurrence: normalization.everyOccurrence,
-      distribution: offsets(normalization.offsets),
-    });
+    const { neighbours, warning } = perturb();
     if (warning) warnings.push(warning);
-    else if (responses.length < 2) throw new Error('has fewer than two perturbations, and a z-score needs two.');
-    return responses.length < 2 ? [] : responses;
+    else if (neighbours.length < 2) throw new Error('has fewer than two perturbations, and a z-score needs two.');
+    return neighbours.length < 2 ? [] : neighbours;
   } catch (error) {
     warnings.push(`The row ${(error as Error).message}`);
     return [];

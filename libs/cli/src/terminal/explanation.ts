@@ -1,15 +1,15 @@
 import type { Explanation } from '@hallumetry/api';
 import { formatLayers } from '@hallumetry/formats';
-import { MEASURE_NAMES, type MeasureName, measures, type Value } from '@hallumetry/measures';
+import { type AnyValue, MEASURE_NAMES, type MeasureName, measures } from '@hallumetry/measures';
 import { max, sort } from 'd3-array';
 import { aligned, decimal, fit, layerMean } from './text.js';
 
 const RESPONSE_WIDTH = 38;
 const BAR_WIDTH = 20;
 
-const isLayered = (name: MeasureName): boolean => measures[name].per === 'layer';
+const isLayered = (name: MeasureName): boolean => measures[name].per !== 'pair';
 const namesIn = (scores: object): MeasureName[] => MEASURE_NAMES.filter((name) => name in scores);
-const cell = (name: MeasureName, value?: Value): string => decimal(layerMean(value), isLayered(name) ? 4 : 2);
+const cell = (name: MeasureName, value?: AnyValue): string => decimal(layerMean(value), isLayered(name) ? 4 : 2);
 
 /** The answer among its neighbours, and each token's share of its scores. */
 export function describe(explanation: Explanation, response: string): string {

@@ -1,3 +1,4 @@
+import type { AnyValue } from '@hallumetry/measures';
 import { mean } from 'd3-array';
 import measure from 'fast-string-truncated-width';
 
@@ -34,8 +35,8 @@ export function decimal(value: number | null | undefined, digits: number): strin
   return value == null ? '–' : value.toFixed(digits);
 }
 
-/** A score's mean over its layers; null if it is undefined at any. */
-export function layerMean(score: number | (number | null)[] | null | undefined): number | null {
-  const values = [score ?? null].flat();
+/** A score's mean over its layers and heads; null if it is undefined at any. */
+export function layerMean(score: AnyValue | undefined): number | null {
+  const values = [score ?? null].flat(2);
   return values.includes(null) ? null : mean(values)!;
 }

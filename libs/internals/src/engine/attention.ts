@@ -40,7 +40,7 @@ export function attend(
   const logDiagonal = g.add(g.op('Sub', [ownScore, rowMax(scores)]), g.op('Log', [rowMax(weights)]));
   return {
     attended: g.reshape(pickHeads(mixed, 'nodeRows'), [-1, heads * headWidth]),
-    logDiagonal: g.op('ReduceMean', [logDiagonal], { axes: [1] }),
+    logDiagonal,
     maps: pick(g.op('Flatten', [weights], { axis: 3 }), 'mapRows'),
   };
 }

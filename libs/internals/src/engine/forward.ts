@@ -17,10 +17,8 @@ export interface LayerState {
   layer: number;
   /** [nodes, width], if it was asked for. The next block may overwrite it. */
   hidden: Float32Array;
-  /** [nodes]: the mean over heads of ln A[j,j]. */
+  /** [nodes, heads]: ln A[j,j]. */
   logDiagonal: Float32Array;
-  /** For each node asked for: its weights [heads, depth + 1] on its ancestors and itself. */
-  attention: Map<number, Float32Array>;
 }
 
 export interface ForwardOptions {
@@ -28,8 +26,12 @@ export interface ForwardOptions {
   lastLayer?: number;
   /** Whether a layer's hidden states are to leave the device. Default: every layer's. */
   hiddenAt?(layer: number): boolean;
-  /** The nodes whose attention weights are to leave the device, and at which layers. Default: none. */
-  attention?: { nodes: number[]; at(layer: number): boolean };
+  /** Gets these nodes' weights [heads, depth + 1] on their ancestors and themselves, before their layer is yielded. */
+  attention?: {
+    nodes: number[];
+    at(layer: number): boolean;
+    take(layer: number, node: number, weights: Float32Array): void;
+  };
   /** Gets the keys and values of the nodes before `end`, a row at a time. */
   keys?: { end: number; take(layer: number, node: number, rows: KeyRows, row: number): void };
   /** The tree's first nodes, which an earlier pass has run. */
@@ -67,7 +69,7 @@ export async function* forward(
 ): AsyncGenerator<LayerState> {
   const { model, weights, stages, packNodes } = runner;
   const { lastLayer = model.layers.length - 1, hiddenAt = () => true, attention, keys, prefix } = options;
-  const { width } = model;
+  const { width, heads } = model;
   const [first, count] = [prefix?.length ?? 0, tree.ids.length];
   const hidden = new Float32Array(count * width);
   embed(model, weights, nodesFrom(tree, first), hidden.subarray(first * width));
@@ -89,8 +91,7 @@ export async function* forward(
     const states = stage.layers.map((layer, place): LayerState => ({
       layer,
       hidden: place === stage.layers.length - 1 ? hidden : new Float32Array(hiddenAt(layer) ? count * width : 0),
-      logDiagonal: new Float32Array(count),
-      attention: new Map(),
+      logDiagonal: new Float32Array(count * heads),
     }));
     // The keys and values on the path to the next tile, by depth.
     const room = tiles.length > 1 ? deepest + 1 : tiles[0].past;
@@ -112,12 +113,12 @@ export async function* forward(
         for (const [place, result] of results.entries()) {
           const state = states[place];
           if (result.hidden) state.hidden.set(result.hidden, range.start * width);
-          state.logDiagonal.set(result.logDiagonal, range.start);
+          state.logDiagonal.set(result.logDiagonal, range.start * heads);
           onPath.forEach((node, row) => paths[place].write(0, tree.depth[node], result, row));
           taken.forEach((node, row) => keys!.take(state.layer, node, result, onPath.length + row));
           const size = (result.maps?.length ?? 0) / mapNodes.length;
           for (const [row, node] of result.maps ? mapNodes.entries() : []) {
-            state.attention.set(node, tile.byDepth(node, result.maps!.subarray(row * size, (row + 1) * size)));
+            attention!.take(state.layer, node, tile.byDepth(node, result.maps!.subarray(row * size, (row + 1) * size)));
           }
         }
       });
@@ -127,7 +128,7 @@ export async function* forward(
 
     for (const state of states.filter(({ layer }) => layer <= lastLayer)) {
       const known = prefix?.layers[state.layer];
-      if (known) state.logDiagonal.set(known.logDiagonal.subarray(0, first));
+      if (known) state.logDiagonal.set(known.logDiagonal.subarray(0, first * heads));
       if (known && state.hidden.length > 0) state.hidden.set(known.hidden.subarray(0, first * width));
       yield state;
       if (state.hidden !== hidden) freeNow([state.hidden]);

@@ -73,7 +73,7 @@ export function forwardWithPrefixes(
       layers.push({
         keys: keys[layer],
         hidden: hidden.slice(0, length * model.width),
-        logDiagonal: logDiagonal.slice(0, length),
+        logDiagonal: logDiagonal.slice(0, length * model.heads),
       });
       if (layer === lastLayer) keep({ ...opening, ids: ids.subarray(0, length), length, layers });
       yield state;

@@ -29,6 +29,7 @@ export interface TileRequest {
 /** What came back of one layer. */
 export interface TileResult extends KeyRows {
   hidden?: Float32Array;
+  /** [nodes, heads] */
   logDiagonal: Float32Array;
   /** [mapNodes, heads, keys] */
   maps?: Float32Array;

@@ -1,22 +1,16 @@
 import { commonPrefix } from '@hallumetry/internals/engine';
 import type { LayerInternals } from '@hallumetry/measures';
 import { createGram, type Gram, gramOf } from '@hallumetry/statistics';
+import { type AttentionRows, shareKey } from './attention-rows.js';
 import { finite } from './finite.js';
+import { responseNodes, type SpanNodes } from './spans.js';
 
 /** One layer's results for the nodes of a tree. */
-export interface LayerResults {
+export interface LayerResults extends AttentionRows {
   layer: number;
   stateOf(node: number): Float32Array;
-  /** [node]. */
+  /** [nodes, heads]. */
   logDiagonal: Float32Array;
-  /** By node: [heads, depth + 1]. */
-  attention: Map<number, Float32Array>;
-}
-
-/** The nodes that a score is taken over: the end of a sequence of `length` tokens. */
-export interface SpanNodes {
-  nodes: Int32Array;
-  length: number;
 }
 
 // Pivots only bound the smallest eigenvalue from above, so near singularity the eigenvalues must decide.
@@ -53,7 +47,8 @@ export function layerReader(
     return all;
   }
 
-  return (results, { nodes, length }) => {
+  return (results, span) => {
+    const { nodes, length, responseStart } = span;
     const tokens = nodes.length;
     const hidden = once(() => Array.from(nodes, results.stateOf));
     const gram = once(() => (tokens > width ? gramOf(hidden()) : sharedGram(results, nodes)));
@@ -66,7 +61,7 @@ export function layerReader(
 
     const gramRows = once(() => gram().rows());
     const attention = once(() => {
-      const maps = attentionMaps(results, { nodes, length }, heads);
+      const maps = attentionMaps(results, span, heads);
       const row = (index: number): Float32Array => maps.subarray(index * length, (index + 1) * length);
       return Array.from({ length: heads }, (_, head) => Array.from(nodes, (_, token) => row(head * tokens + token)));
     });
@@ -93,7 +88,20 @@ export function layerReader(
         return Math.min(...pivots()) > TRUSTED_PIVOT_RATIO * Math.max(...pivots()) ? pivots() : eigenvalues();
       },
       get logDiagonal() {
-        return new Float64Array(tokens).map((_, token) => finite(results.logDiagonal[nodes[token]]));
+        return new Float64Array(tokens).map((_, token) => {
+          const first = nodes[token] * heads;
+          let total = 0;
+          for (let head = 0; head < heads; head++) total += results.logDiagonal[first + head];
+          return finite(total / heads);
+        });
+      },
+      get headDiagonal() {
+        return Array.from(nodes, (node) => results.logDiagonal.subarray(node * heads, (node + 1) * heads).map(finite));
+      },
+      get promptShare() {
+        return Array.from(responseNodes(span), (node) =>
+          results.promptShares.get(shareKey(node, responseStart))!.slice(),
+        );
       },
       get attention() {
         return attention();

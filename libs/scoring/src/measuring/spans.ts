@@ -1,13 +1,30 @@
-import type { Sequence, Tree } from '@hallumetry/internals';
+import type { Range, Sequence, Tree } from '@hallumetry/internals';
+import type { Span } from '@hallumetry/measures';
 import type { TokenChoice } from '../types.js';
-import type { SpanNodes } from './layer-reader.js';
 
-export function firstToken({ ids, responseStart }: Sequence, tokens: TokenChoice): number {
-  return { all: 0, response: responseStart, last: ids.length - 1 }[tokens];
+/** The nodes that a score is taken over: those from `start` on, of a sequence of `length` tokens. */
+export interface SpanNodes extends Pick<Sequence, 'responseStart'> {
+  nodes: Int32Array;
+  start: number;
+  length: number;
 }
 
-export function spansOf(sequences: Sequence[], { paths }: Pick<Tree, 'paths'>, tokens: TokenChoice): SpanNodes[] {
-  return paths.map((path, i) => ({ nodes: path.subarray(firstToken(sequences[i], tokens)), length: path.length }));
+export function tokensOf({ ids, responseStart, answer }: Sequence, span: Span | TokenChoice): Range {
+  if (span === 'answer') return answer!;
+  if (span === 'answer-end') return { start: answer!.end - 1, end: answer!.end };
+  return { start: { all: 0, response: responseStart, last: ids.length - 1 }[span], end: ids.length };
+}
+
+export function spansOf(sequences: Sequence[], { paths }: Pick<Tree, 'paths'>, span: Span | TokenChoice): SpanNodes[] {
+  return sequences.map((sequence, i) => {
+    const { start, end } = tokensOf(sequence, span);
+    const { responseStart, ids } = sequence;
+    return { nodes: paths[i].subarray(start, end), start, responseStart, length: ids.length };
+  });
+}
+
+export function responseNodes({ nodes, start, responseStart }: SpanNodes): Int32Array {
+  return nodes.subarray(Math.max(0, responseStart - start));
 }
 
 export function distinctNodes(spans: SpanNodes[]): number[] {

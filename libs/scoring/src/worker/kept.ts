@@ -1,4 +1,5 @@
-import type { LayerResults, SpanNodes } from '../measuring/layer-reader.js';
+import type { LayerResults } from '../measuring/layer-reader.js';
+import type { SpanNodes } from '../measuring/spans.js';
 
 /** A layer's results for some nodes only, as data that can cross to the main thread. */
 export interface KeptLayer extends Omit<LayerResults, 'stateOf'> {

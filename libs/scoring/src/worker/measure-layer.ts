@@ -1,6 +1,7 @@
 import { freeNow } from '@hallumetry/internals/engine';
 import { type Internals, type MeasureName, measures } from '@hallumetry/measures';
-import { layerReader, type LayerResults, type SpanNodes } from '../measuring/layer-reader.js';
+import { layerReader, type LayerResults } from '../measuring/layer-reader.js';
+import type { SpanNodes } from '../measuring/spans.js';
 import type { Undefined } from '../measuring/undefined-warning.js';
 import type { TaskContext } from './context.js';
 import { type KeptLayer, resultsOf } from './kept.js';
@@ -8,8 +9,8 @@ import { type KeptLayer, resultsOf } from './kept.js';
 /** One layer's scores. */
 export interface LayerScores {
   layer: number;
-  /** For each measure that has layers, a value for each span. */
-  values: Partial<Record<MeasureName, (number | null)[]>>;
+  /** For each measure that has layers, each span's value, or its heads' values. */
+  values: Partial<Record<MeasureName, (number | null | number[])[]>>;
   undefinedAt: (Undefined & { span: number })[];
 }
 
@@ -25,7 +26,7 @@ export function layerMeasurer(
   spans: SpanNodes[],
   { model, checkStop }: TaskContext,
 ): (results: LayerResults) => LayerScores {
-  const names = statistics.filter((name) => measures[name].per === 'layer');
+  const names = statistics.filter((name) => measures[name].per !== 'pair');
   const read = layerReader(spans, model, names.flatMap((name) => measures[name].reads).includes('eigenvalues'));
   return (results) => {
     const { layer } = results;

@@ -1,7 +1,14 @@
-import { buildTree, lengthThreshold, type Sequence, type Tree } from '@hallumetry/internals/engine';
+import {
+  buildTree,
+  type ForwardOptions,
+  lengthThreshold,
+  type Sequence,
+  type Tree,
+} from '@hallumetry/internals/engine';
+import { attentionKeeper, type AttentionRequest, type AttentionRows } from '../measuring/attention-rows.js';
 import { finite } from '../measuring/finite.js';
-import type { LayerResults, SpanNodes } from '../measuring/layer-reader.js';
-import { distinctNodes } from '../measuring/spans.js';
+import type { LayerResults } from '../measuring/layer-reader.js';
+import { distinctNodes, type SpanNodes } from '../measuring/spans.js';
 import type { TaskContext } from './context.js';
 
 export function treeOf(sequences: Sequence[], { model }: TaskContext): Tree {
@@ -11,14 +18,12 @@ export function treeOf(sequences: Sequence[], { model }: TaskContext): Tree {
   );
 }
 
-export interface PassRequest {
+export interface PassRequest extends AttentionRequest {
   layers: readonly number[];
   /** Whether `onLayer` reads hidden states. */
   hidden: boolean;
   /** Called at each of `layers`. The results are overwritten by the next layer. */
   onLayer(results: LayerResults): void;
-  /** The spans whose attention maps are needed. */
-  attention?: SpanNodes[];
   /** The spans whose log-probabilities are needed. Without any, blocks past the last layer asked for are not run. */
   logProb?: SpanNodes[];
 }
@@ -29,15 +34,22 @@ export async function forwardPass(tree: Tree, request: PassRequest, context: Tas
   const { width } = model;
   const lastLayer = request.logProb ? model.layers.length - 1 : Math.max(...request.layers);
   const isWanted = (layer: number): boolean => request.layers.includes(layer);
-  const options = {
+  const { nodes, keep } = attentionKeeper(request, model.heads);
+  const rows = new Map<number, AttentionRows>(
+    request.layers.map((layer) => [layer, { attention: new Map(), promptShares: new Map() }]),
+  );
+  const options: ForwardOptions = {
     lastLayer,
-    hiddenAt: (layer: number) => request.hidden && isWanted(layer),
-    attention: request.attention && { nodes: distinctNodes(request.attention), at: isWanted },
+    hiddenAt: (layer) => request.hidden && isWanted(layer),
+    ...(nodes.length > 0 && {
+      attention: { nodes, at: isWanted, take: (layer, node, weights) => keep(rows.get(layer)!, node, weights) },
+    }),
   };
 
   for await (const { hidden, ...state } of engine.forward(tree, checkStop, options)) {
     const stateOf = (node: number): Float32Array => hidden.subarray(node * width, (node + 1) * width);
-    if (isWanted(state.layer)) request.onLayer({ ...state, stateOf });
+    if (isWanted(state.layer)) request.onLayer({ ...state, ...rows.get(state.layer)!, stateOf });
+    rows.delete(state.layer);
     if (state.layer === lastLayer)
       return request.logProb ? logProbabilities(request.logProb, tree, hidden, context) : [];
     report((state.layer + 1) / (lastLayer + 1));

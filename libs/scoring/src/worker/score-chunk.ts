@@ -27,7 +27,16 @@ export interface ChunkResults extends Omit<Kept, 'layers'> {
   kept: Kept['layers'];
 }
 
-const WITHOUT_HIDDEN_STATES: (keyof Internals)[] = ['layer', 'tokens', 'width', 'logDiagonal', 'attention', 'logProb'];
+const WITHOUT_HIDDEN_STATES: (keyof Internals)[] = [
+  'layer',
+  'tokens',
+  'width',
+  'logDiagonal',
+  'headDiagonal',
+  'promptShare',
+  'attention',
+  'logProb',
+];
 
 /** Measures each sequence over each span, from one forward pass. */
 export async function scoreChunk(task: ChunkToScore, context: TaskContext): Promise<ChunkResults> {
@@ -58,6 +67,7 @@ export async function scoreChunk(task: ChunkToScore, context: TaskContext): Prom
     hidden: keep || readsHidden || statesBeforeLast !== undefined,
     onLayer,
     attention: keep || reads.includes('attention') ? spans : undefined,
+    promptShare: keep || reads.includes('promptShare') ? spans : undefined,
     logProb: keep || reads.includes('logProb') ? spansOf(sequences, tree, 'response') : undefined,
   };
   return { ...results, logProb: await forwardPass(tree, request, context) };

@@ -21,7 +21,8 @@ export async function tokenShares(
 
   function termsOf(name: (typeof names)[number], internals: Internals): number[] | null {
     const terms = measures[name].compute(internals) === null ? null : measures[name].terms!(internals);
-    return terms && [...Array(sequence.ids.length - terms.length).fill(0), ...Array.from(terms)];
+    const first = measures[name].per === 'pair' ? sequence.responseStart : spans[0].start;
+    return terms && Array.from(sequence.ids, (_, token) => terms[token - first] ?? 0);
   }
 
   const byLayer = new Map<string, number[] | null>();
@@ -38,6 +39,7 @@ export async function tokenShares(
       hidden: true,
       onLayer,
       attention: reads.has('attention') ? spans : undefined,
+      promptShare: reads.has('promptShare') ? spans : undefined,
       logProb: reads.has('logProb') ? spansOf([sequence], tree, 'response') : undefined,
     },
     context,

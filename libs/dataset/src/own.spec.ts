@@ -64,6 +64,11 @@ describe('a file of questions', () => {
     return readQuestions(join(folder, name));
   }
 
+  test('takes a domain for one however its accents are encoded', async () => {
+    const domains = await read('q.csv', 'domain,question,answer\ncaf\u00e9,A?,1\ncafe\u0301,B?,2\n');
+    expect(Object.keys(domains)).toEqual(['caf\u00e9']);
+  });
+
   test('reads the same from a spreadsheet as from JSON', async () => {
     const wanted = {
       d: [

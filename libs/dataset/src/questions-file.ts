@@ -37,7 +37,8 @@ export async function readQuestions(file: string, options: ReadOptions = {}): Pr
     if (++rows > MAX_FILE_QUESTIONS) refuse(` is past the limit of ${MAX_FILE_QUESTIONS} questions. Take a sample.`);
     try {
       if (error) throw new Error(error);
-      const [domain, question, answer] = COLUMNS.map((name) => textOf(valueOf(row, name), name));
+      const [spelled, question, answer] = COLUMNS.map((name) => textOf(valueOf(row, name), name));
+      const domain = spelled.normalize();
       if (!domains.has(domain)) domains.set(domain, []);
       domains.get(domain)!.push({ question, answer, alternatives: alternativesOf(row) });
     } catch (cause) {

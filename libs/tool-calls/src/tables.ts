@@ -8,12 +8,13 @@ import type { StoredResults } from './stored.js';
 
 export interface ModelEvaluation extends Evaluation {
   model: string;
+  grouping?: StoredResults['grouping'];
 }
 
 /** Every evaluation that was made, with its model's name. */
 export function evaluationsOf(results: readonly StoredResults[]): ModelEvaluation[] {
-  return results.flatMap(({ name, evaluations }) =>
-    evaluations.filter((each) => 'auroc' in each).map((each) => ({ model: name, ...each })),
+  return results.flatMap(({ name, grouping, evaluations }) =>
+    evaluations.filter((each) => 'auroc' in each).map((each) => ({ model: name, grouping, ...each })),
   );
 }
 
@@ -33,10 +34,24 @@ function layeredIn(baselines: Evaluation['baselines']): MeasureName[] {
   return MEASURE_NAMES.filter((name) => measures[name].per === 'layer' && name in baselines);
 }
 
-/** The main table. From `auroc` on, all but `layer` are AUROCs or differences between them. */
+/** The main table. From `auroc` on, all but `layer` and `grouping` are AUROCs or differences between them. */
 export function probeTable(evaluations: readonly ModelEvaluation[]): Record<string, string | number | undefined>[] {
   return evaluations.map(
-    ({ model, source, subset, items, calls, wrong, unparsed, auroc, layer, baselines, shuffled, overNll }) => ({
+    ({
+      model,
+      source,
+      subset,
+      items,
+      calls,
+      wrong,
+      unparsed,
+      auroc,
+      layer,
+      baselines,
+      shuffled,
+      overNll,
+      grouping,
+    }) => ({
       ...{ model, source, subset, items, calls, wrong, unparsed_share: unparsed / calls },
       ...{ auroc: auroc.value, low: auroc.low, high: auroc.high, layer },
       nll: baselines.nll.value,
@@ -45,6 +60,7 @@ export function probeTable(evaluations: readonly ModelEvaluation[]): Record<stri
       in_question: baselines.inQuestion.value,
       shuffled: mean(shuffled),
       ...{ over_nll: overNll.value, over_nll_low: overNll.low, over_nll_high: overNll.high },
+      grouping,
     }),
   );
 }

@@ -12,10 +12,12 @@ import { distinct, PAPER } from '../forms/series.js';
 import { rowsOf, type Table } from '../table.js';
 import type { ChartSpec } from '../theme.js';
 
-/** The paper's 12 x 7 table, and the same types and levels for each model, domain and statistic in the rows. */
+/** The paper's types and levels for each model, domain and statistic in the rows, beside the paper's own figures. */
 export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
   const rows = rowsOf(table);
-  const published = rows.some(({ paper }) => paper !== null) ? paperTable() : [];
+  const published = paperTable().filter(({ domain, statistic }) =>
+    rows.some((row) => row.domain === domain && row.statistic === statistic && row.paper !== null),
+  );
   const cells = [...published.map((row) => ({ ...row, model: PAPER })), ...rows.filter(isInPaperLayout)]
     .filter(({ auroc }) => Number.isFinite(auroc))
     .map(({ model, domain, statistic, type, level, auroc, layer }) => ({
@@ -25,7 +27,8 @@ export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
       auroc,
       text: `${auroc.toFixed(2)} (${layer ?? '–'})`,
     }));
-  const order = (field: 'model' | 'row' | 'column'): string[] => distinct(cells.map((cell) => cell[field]));
+  const order = (field: 'model' | 'column'): string[] => distinct(cells.map((cell) => cell[field]));
+  const ownRows = distinct(cells.filter(({ model }) => model !== PAPER).map(({ row }) => row));
 
   return {
     title: {
@@ -48,7 +51,7 @@ export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
         },
         y: {
           field: 'row',
-          sort: order('row'),
+          sort: ownRows,
           title: 'Domain and statistic',
           axis: { ticks: false, domain: false, labelPadding: 5 },
         },

@@ -28,6 +28,9 @@ const depConstraints = Object.entries(arrows).map(([name, imports]) => ({
   bannedExternalImports: name === 'internals' ? [] : ['onnxruntime-node', '@huggingface/*'],
 }));
 
+// The command line needs this entry's lists for its flags. The `/probe` entry, which runs a model, must stay lazy.
+const checkDynamicDependenciesExceptions = ['^@hallumetry/tool-calls$'];
+
 export default [
   { ignores: ['**/dist', '.nx', '.venv'] },
   ...ts.configs.recommended,
@@ -36,7 +39,7 @@ export default [
     ignores: ['**/*.spec.ts'],
     plugins: { '@nx': nx },
     rules: {
-      '@nx/enforce-module-boundaries': ['error', { depConstraints }],
+      '@nx/enforce-module-boundaries': ['error', { depConstraints, checkDynamicDependenciesExceptions }],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },

@@ -11,14 +11,15 @@ const arrows = {
   tables: ['formats'],
   bench: ['api', 'internals', 'normalization', 'scoring', 'study'],
   frames: ['normalization', 'study'],
-  charts: ['detector', 'study', 'tool-calls'],
+  charts: ['detector', 'signal', 'study', 'tool-calls'],
   dataset: ['data', 'formats', 'statistics', 'tables'],
   detector: ['formats', 'measures', 'statistics', 'tables'],
   scoring: ['formats', 'internals', 'measures', 'statistics'],
   study: ['dataset', 'formats', 'measures', 'normalization', 'statistics'],
+  signal: ['dataset', 'formats', 'measures', 'normalization', 'statistics', 'study'],
   api: ['detector', 'formats', 'measures', 'normalization', 'scoring', 'tables'],
   'tool-calls': ['api', 'formats', 'measures', 'scoring', 'statistics', 'tables'],
-  paper: ['charts', 'dataset', 'formats', 'measures', 'normalization', 'scoring', 'statistics', 'study'],
+  paper: ['charts', 'dataset', 'formats', 'measures', 'normalization', 'scoring', 'signal', 'statistics', 'study'],
   cli: ['api', 'charts', 'dataset', 'detector', 'formats', 'measures', 'scoring', 'tables', 'tool-calls'],
 };
 

@@ -39,6 +39,8 @@ export interface Sequence {
   responseStart: number;
   /** The tokens that overlap the pair's `answerAt`. */
   answer?: Range;
+  /** Set where other sequences of a call keep a hidden state, and this one does not. */
+  withoutStates?: true;
   /** What the chat template lost, or added to the response. */
   warning?: string;
 }

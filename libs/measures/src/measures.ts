@@ -26,6 +26,14 @@ export function titleOf(name: string): string {
 export const SPANS = ['all', 'response', 'answer', 'answer-end'] as const;
 export type Span = (typeof SPANS)[number];
 
-export function needsAnswer(span: Span | undefined): boolean {
-  return span === 'answer' || span === 'answer-end';
+/** Tokens counted from the answer's last, which is 0. Both ends are included; with no `first`, it opens the sequence. */
+export interface AnswerWindow {
+  first?: number;
+  last: number;
+}
+
+export type AnySpan = Span | AnswerWindow;
+
+export function needsAnswer(span: AnySpan | undefined): boolean {
+  return span === 'answer' || span === 'answer-end' || typeof span === 'object';
 }

@@ -37,7 +37,7 @@ export function scoresOf(task: ChunkToScore, { spans, logProb, states, measured 
     ({ span }) => span,
   );
 
-  return sequences.map((_, sequence) =>
+  return sequences.map(({ withoutStates }, sequence) =>
     task.spans.map((span, at): Scores => {
       const i = at * sequences.length + sequence;
       const cases: Undefined[] = undefinedBySpan.get(i) ?? [];
@@ -48,10 +48,11 @@ export function scoresOf(task: ChunkToScore, { spans, logProb, states, measured 
         if (value === null) cases.push({ name });
         return [name, value];
       });
+      const hasStates = states.size > 0 && at === 0 && !withoutStates;
       return {
         tokens: spans[i].nodes.length,
         ...Object.fromEntries(values),
-        ...(states.size > 0 && { states: layers.map((layer) => states.get(layer)![sequence]) }),
+        ...(hasStates && { states: layers.map((layer) => states.get(layer)![sequence]) }),
         ...(cases.length > 0 && { warning: undefinedWarning(cases, layers, span) }),
       };
     }),

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Architecture, Pair, Prompt, Sequence, Tokenizer } from '@hallumetry/internals';
-import { needsAnswer, type Span } from '@hallumetry/measures';
+import { type AnySpan, needsAnswer } from '@hallumetry/measures';
 import { sum } from 'd3-array';
 import { answerTokens } from './answer-tokens.js';
+import { tokensOf } from './measuring/spans.js';
 import type { Failure } from './types.js';
 
 /** The longest sequence that is scored, whatever the model's context. */
@@ -36,7 +37,7 @@ export function encodePair(
   pair: Pair,
   tokenizer: Tokenizer,
   model: Architecture,
-  spans: readonly Span[] = [],
+  spans: readonly AnySpan[] = [],
 ): Sequence | Failure {
   if (!pair.response?.trim() && !pair.calls?.length)
     return { error: 'The response is empty. Give the answer that is to be scored.' };
@@ -46,9 +47,12 @@ export function encodePair(
   }
   if ('error' in sequence || !spans.some(needsAnswer)) return sequence;
   const answer = pair.answerAt && answerTokens({ ...pair, answerAt: pair.answerAt }, sequence, tokenizer);
-  return answer
-    ? { ...sequence, answer }
-    : { error: "No answer was found among the response's tokens. Pass --span response." };
+  if (!answer) return { error: "No answer was found among the response's tokens. Pass --span response." };
+  const answered = { ...sequence, answer };
+  const fits = spans
+    .map((span) => tokensOf(answered, span))
+    .every(({ start, end }) => start >= 0 && end <= sequence.ids.length);
+  return fits ? answered : { error: 'The sequence has too few tokens around its answer.' };
 }
 
 /** The prompt's tokens, or why it cannot be answered. */

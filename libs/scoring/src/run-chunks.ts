@@ -46,6 +46,7 @@ export async function runChunks<Result>(
   return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 
-function keyOf({ ids, responseStart, answer }: Sequence): string {
-  return `${responseStart}:${ids.join()}${answer ? `:${answer.start}-${answer.end}` : ''}`;
+function keyOf({ ids, responseStart, answer, withoutStates }: Sequence): string {
+  const answerAt = answer ? `:${answer.start}-${answer.end}` : '';
+  return `${responseStart}:${ids.join()}${answerAt}${withoutStates ? ':without states' : ''}`;
 }

@@ -1,5 +1,5 @@
-import type { Sequence } from '@hallumetry/internals';
-import type { Span } from '@hallumetry/measures';
+import type { Pair, Sequence } from '@hallumetry/internals';
+import type { AnySpan } from '@hallumetry/measures';
 import { max } from 'd3-array';
 import type { RunChunk } from './batcher.js';
 import { type Cache, openCache, sideBySide } from './cache.js';
@@ -24,7 +24,8 @@ export function spanScorer(
   const keep = Object.keys(ownStatistics).length > 0;
   const identity = keep ? undefined : cacheIdentity;
   const statesBeforeLast = states ? tokenizer.closing().length : undefined;
-  const cacheOf = (span: Span): Cache<Scores> => openCache({ ...identity, ...settings, span, statesBeforeLast });
+  const cacheOf = (span: AnySpan, at: number): Cache<Scores> =>
+    openCache({ ...identity, ...settings, span, ...(at === 0 && { statesBeforeLast }) });
   const everything: TensorLayout = { model, layers, tensors: TENSORS, tokens: 'all' };
 
   /** What is kept of a chunk crosses to this thread whole, so its chunks are smaller. */
@@ -33,8 +34,13 @@ export function spanScorer(
     return keep ? Math.min(plan.chunkNodes, BATCH_BYTES / (nodeBytes ?? 1)) : plan.chunkNodes;
   }
 
+  function encode(pair: Pair, spans: readonly AnySpan[]): Sequence | Failure {
+    const sequence = encodePair(pair, tokenizer, model, spans);
+    return typeof states === 'function' && !states(pair) ? { ...sequence, withoutStates: true } : sequence;
+  }
+
   return async (pairs, spans, options = {}) => {
-    const sequences = await encodeAll(pairs, (pair) => encodePair(pair, tokenizer, model, spans), options.signal);
+    const sequences = await encodeAll(pairs, (pair) => encode(pair, spans), options.signal);
     const encoded = keep ? sequences.map((each) => withinMemory(each, everything)) : sequences;
     const labelOf = (sequence: Sequence): string => {
       const { prompt, response } = pairs[encoded.indexOf(sequence)];

@@ -1,6 +1,6 @@
 import { type Rendering, UsageError } from '@hallumetry/formats';
 import type { CheckpointOptions, Digests, Pair, Prompt, Sequence } from '@hallumetry/internals';
-import type { MeasureName, Scores as Measured, Span, Statistic, Values } from '@hallumetry/measures';
+import type { AnySpan, MeasureName, Scores as Measured, Span, Statistic, Values } from '@hallumetry/measures';
 
 /** One pair's scores. A list has one value for each layer asked for. */
 export interface Scores extends Measured {
@@ -34,8 +34,8 @@ export interface ScorerOptions extends CheckpointOptions {
   statistics?: readonly MeasureName[];
   /** A reader's own functions, by name. They have no stable identity, so with any the cache is not used. */
   ownStatistics?: Readonly<Record<string, Statistic>>;
-  /** Whether scores come with hidden states, for probes. Default: false. */
-  states?: boolean;
+  /** Whether scores come with hidden states, for probes; or which pairs' do. Default: false. */
+  states?: boolean | ((pair: Pair) => boolean);
   /** Whether finished chunks are kept on disk and reused. Default: true. */
   cache?: boolean;
 }
@@ -116,8 +116,12 @@ export interface Scorer {
   statistics: readonly MeasureName[];
   /** One result for each pair, in order. Pairs of one call share their prefixes, so pass thousands at a time. */
   score(pairs: readonly Pair[], options?: ScoreOptions): Promise<(Scores | Failure)[]>;
-  /** As `score`, for each of several spans, from one forward pass. */
-  scoreSpans(pairs: readonly Pair[], spans: readonly Span[], options?: ScoreOptions): Promise<(Scores | Failure)[][]>;
+  /** As `score`, for each of several spans, from one forward pass. Hidden states come with the first. */
+  scoreSpans(
+    pairs: readonly Pair[],
+    spans: readonly AnySpan[],
+    options?: ScoreOptions,
+  ): Promise<(Scores | Failure)[][]>;
   /** Whether the chat template shows the model a prompt's `tools`. */
   readonly readsTools: boolean;
   /** Answers each prompt greedily. Progress counts the prompts' tokens. */

@@ -1,10 +1,11 @@
-export { type Manifest, RUN_FORMAT } from './manifest.js';
+export { type Manifest, manifestSchema, RUN_FORMAT } from './manifest.js';
 export { STORED_RADIUS, studyPairs } from './pairs.js';
 export { holdsRun, loadRun, loadRuns, readRun, runName, RUNS_FOLDER, saveRun, strayTable } from './stored-run.js';
 export { createRun, distinctPairs, type Pair, pairKey, type PairScores, type Run, type ScoredPair } from './run.js';
-export { DETECTION, MARGIN, type Verdict } from './claims.js';
+export { DETECTION, judgeCheck, MARGIN, type Verdict } from './claims.js';
 export * from './contents.js';
 export type { Cell } from './contrast.js';
+export { RESAMPLES } from './held-out.js';
 export { type Geometric, neighbours } from './measures.js';
 export { type PaperRow, paperTable, REPORTED } from './paper-results.js';
 export { scoreName } from './scores.js';

@@ -1,5 +1,5 @@
 import type { Range, Sequence, Tree } from '@hallumetry/internals';
-import type { Span } from '@hallumetry/measures';
+import type { AnySpan } from '@hallumetry/measures';
 import type { TokenChoice } from '../types.js';
 
 /** The nodes that a score is taken over: those from `start` on, of a sequence of `length` tokens. */
@@ -9,13 +9,20 @@ export interface SpanNodes extends Pick<Sequence, 'responseStart'> {
   length: number;
 }
 
-export function tokensOf({ ids, responseStart, answer }: Sequence, span: Span | TokenChoice): Range {
+export function tokensOf({ ids, responseStart, answer }: Sequence, span: AnySpan | TokenChoice): Range {
   if (span === 'answer') return answer!;
   if (span === 'answer-end') return { start: answer!.end - 1, end: answer!.end };
+  if (typeof span === 'object') {
+    return { start: span.first === undefined ? 0 : answer!.end - 1 + span.first, end: answer!.end + span.last };
+  }
   return { start: { all: 0, response: responseStart, last: ids.length - 1 }[span], end: ids.length };
 }
 
-export function spansOf(sequences: Sequence[], { paths }: Pick<Tree, 'paths'>, span: Span | TokenChoice): SpanNodes[] {
+export function spansOf(
+  sequences: Sequence[],
+  { paths }: Pick<Tree, 'paths'>,
+  span: AnySpan | TokenChoice,
+): SpanNodes[] {
   return sequences.map((sequence, i) => {
     const { start, end } = tokensOf(sequence, span);
     const { responseStart, ids } = sequence;

@@ -1,4 +1,4 @@
-import { type Span, titleOf } from '@hallumetry/measures';
+import { type AnySpan, titleOf } from '@hallumetry/measures';
 import { groups } from 'd3-array';
 
 /** One score that came out null. */
@@ -9,7 +9,7 @@ export interface Undefined {
 }
 
 /** Says which of a pair's scores are undefined, why, and what to do. */
-export function undefinedWarning(cases: Undefined[], layers: readonly number[], span: Span): string {
+export function undefinedWarning(cases: Undefined[], layers: readonly number[], span: AnySpan): string {
   const sentences = groups(cases, ({ name, reason }) => `${name} ${reason}`).map(([, alike]) => {
     const [{ name, layer, reason }] = alike;
     const everywhere = layer === undefined || alike.length === new Set(layers).size;

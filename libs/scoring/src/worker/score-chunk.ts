@@ -1,5 +1,5 @@
 import type { Sequence } from '@hallumetry/internals/engine';
-import { type Internals, measures, type Span } from '@hallumetry/measures';
+import { type AnySpan, type Internals, measures } from '@hallumetry/measures';
 import type { LayerResults } from '../measuring/layer-reader.js';
 import { distinctNodes, spansOf } from '../measuring/spans.js';
 import type { Settings } from '../settings.js';
@@ -10,7 +10,7 @@ import { forwardPass, treeOf } from './pass.js';
 
 export interface ChunkToScore extends Omit<Settings, 'span'> {
   sequences: Sequence[];
-  spans: readonly Span[];
+  spans: readonly AnySpan[];
   /** Asks for the hidden state of the token that this many follow. */
   statesBeforeLast?: number;
   /** Asks for all the internals too, for statistics that cannot cross to a worker. */

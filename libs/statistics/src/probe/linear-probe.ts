@@ -22,7 +22,12 @@ export function trainProbe(
   return { weights: [...weights], bias: bias - dot(weights, scaling.means) };
 }
 
-/** The probability of a positive label, were the two classes equally common. */
-export function applyProbe({ weights, bias }: LinearProbe, state: ArrayLike<number>): number {
-  return sigmoid(bias + sum(weights, (weight, i) => weight * state[i]));
+/** The log odds of a positive label, were the two classes equally common. */
+export function logitOf({ weights, bias }: LinearProbe, state: ArrayLike<number>): number {
+  return bias + sum(weights, (weight, i) => weight * state[i]);
+}
+
+/** The same, as a probability. */
+export function applyProbe(probe: LinearProbe, state: ArrayLike<number>): number {
+  return sigmoid(logitOf(probe, state));
 }

@@ -1,0 +1,88 @@
+// The ways to make a detector from the rows that choose. None reads a label of another row.
+import { auroc, crossValidate, dealFolds, isCandidate, logitOf, ranked, trainProbe } from '@hallumetry/statistics';
+import { deviation, mean, sort } from 'd3-array';
+import type { Row } from './design.js';
+import type { Feature } from './features.js';
+import type { Part } from './results.js';
+
+export interface Detector {
+  parts: Part[];
+  score(row: number): number | null;
+  /** The probe's cross-validated AUROC at each layer. */
+  byLayer?: number[];
+}
+
+/** Makes a detector for each labelling of all rows, from the `choosing` rows alone. */
+export type Learner = (choosing: readonly number[], labellings: readonly boolean[][]) => Promise<Detector[]>;
+
+export const pick = <T>(values: readonly T[], rows: readonly number[]): T[] => rows.map((row) => values[row]);
+
+interface Signed {
+  feature: Feature;
+  sign: 1 | -1;
+  auroc: number;
+}
+
+/** Each usable feature in its better direction, the best first. */
+function ranking(features: readonly Feature[], choosing: readonly number[], labelling: boolean[]): Signed[] {
+  const labels = pick(labelling, choosing);
+  const signed = features.flatMap((feature): Signed[] => {
+    const column = pick(feature.values, choosing);
+    if (!isCandidate(column, labels)) return [];
+    const up = auroc(ranked(column), labels);
+    const down = column.includes(null) ? auroc(ranked(column, -1), labels) : 1 - up;
+    return [up >= down ? { feature, sign: 1, auroc: up } : { feature, sign: -1, auroc: down }];
+  });
+  return sort(signed, (each) => -each.auroc);
+}
+
+const partOf = ({ feature: { score, span, layer, head }, sign }: Signed): Part => ({ score, span, layer, head, sign });
+
+/** The feature with the highest AUROC, as it is. */
+export function bestOne(features: readonly Feature[]): Learner {
+  return async (choosing, labellings) =>
+    labellings.map((labels) => {
+      const [best] = ranking(features, choosing, labels);
+      return {
+        parts: best ? [partOf(best)] : [],
+        score(row) {
+          const value = best?.feature.values[row] ?? null;
+          return value === null ? null : best.sign * value;
+        },
+      };
+    });
+}
+
+/** The mean of the features with the highest AUROCs, each standardized. An undefined one is left out of a row's mean. */
+export function bestFew(features: readonly Feature[], count: number): Learner {
+  return async (choosing, labellings) =>
+    labellings.map((labels) => {
+      const best = ranking(features, choosing, labels).slice(0, count);
+      const scaled = best.map(({ feature: { values }, sign }) => {
+        const seen = pick(values, choosing);
+        const [centre, spread] = [mean(seen)!, deviation(seen)];
+        return values.map((value) => (value === null || !spread ? null : (sign * (value - centre)) / spread));
+      });
+      return { parts: best.map(partOf), score: (row) => mean(scaled, (values) => values[row]) ?? null };
+    });
+}
+
+export const PROBE = { score: 'probe', span: 'response-end', form: 'raw' } as const;
+
+/** A logistic regression on one layer's state, with the layer and penalty chosen by cross-validation. */
+export function probe(rows: readonly Row[], states: readonly Float32Array[][]): Learner {
+  return async (choosing, allLabellings) => {
+    const byLayer = states[0].map((_, layer) => choosing.map((row) => states[row][layer]));
+    const labellings = allLabellings.map((labels) => pick(labels, choosing));
+    const folds = dealFolds({ labels: labellings[0], groups: pick(rows, choosing).map(({ place }) => place) });
+    const validated = await crossValidate({ states: byLayer, labellings, folds });
+    return validated.map(({ layer, penalty, risksByLayer }, at) => {
+      const fitted = trainProbe(byLayer[layer], labellings[at], penalty);
+      return {
+        parts: [{ score: PROBE.score, span: PROBE.span, layer, head: null, sign: 1 }],
+        score: (row) => logitOf(fitted, states[row][layer]),
+        byLayer: risksByLayer.map((risks) => auroc(risks, labellings[at])),
+      };
+    });
+  };
+}

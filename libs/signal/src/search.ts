@@ -1,0 +1,105 @@
+// Chooses each score's layer, head and direction on some questions, and applies the choice to others.
+import { auroc, isCandidate, ranked, seededRandom } from '@hallumetry/statistics';
+import { cross, groups, range, rollups } from 'd3-array';
+import { POSITIONS, type Row, tokenAt } from './design.js';
+import { evaluate } from './evaluate.js';
+import { type Feature, featuresOf, FORMS, type ScoresOf } from './features.js';
+import { bestFew, bestOne, type Learner, probe, PROBE } from './learners.js';
+import { type Rule, type RuleName, type SignalResults, TESTS } from './results.js';
+
+const SHUFFLES = 5;
+const FEW = 16;
+
+export const BEST_FEW = { score: `best ${FEW}`, span: 'around-answer' } as const;
+
+const TOKENS = POSITIONS.map(tokenAt);
+const END = tokenAt(0);
+
+export interface Measured {
+  scoresOf: ScoresOf;
+  /** [row][layer]: the hidden state at the response's last token. */
+  states: Float32Array[][];
+}
+
+export type Findings = Pick<SignalResults, 'tested' | 'rules' | 'byToken' | 'byHead' | 'probeByLayer'>;
+
+function learnersOf(rows: readonly Row[], features: Feature[], states: Measured['states']): [RuleName, Learner][] {
+  const isListed = ({ span }: Feature): boolean => span === END || !TOKENS.includes(span);
+  const families = groups(features.filter(isListed), ({ score, span, form }) => `${score} ${span} ${form}`);
+  const headsAtTokens = features.filter(({ head, span }) => head !== null && TOKENS.includes(span));
+  return [
+    ...families.map(([, family]): [RuleName, Learner] => [family[0], bestOne(family)]),
+    ...FORMS.map((form): [RuleName, Learner] => [
+      { ...BEST_FEW, form },
+      bestFew(
+        headsAtTokens.filter((feature) => feature.form === form),
+        FEW,
+      ),
+    ]),
+    [PROBE, probe(rows, states)],
+  ];
+}
+
+/** The true labels, then shuffles in which each question's two labels are swapped at random. */
+function labellingsOf(rows: readonly Row[]): boolean[][] {
+  const shuffle = (seed: number): boolean[] =>
+    rows.map(({ example, wrong }) => wrong !== seededRandom('signal', seed, example.question).next() < 0.5);
+  return [rows.map(({ wrong }) => wrong), ...range(SHUFFLES).map(shuffle)];
+}
+
+const rounded = (value: number | null, digits: number): number | null => value && Number(value.toPrecision(digits));
+
+function maps(rows: readonly Row[], features: Feature[]): Pick<Findings, 'byToken' | 'byHead'> {
+  const labels = rows.map(({ wrong }) => wrong);
+  const plain = ({ values }: Feature): number | null =>
+    isCandidate(values, labels) ? rounded(auroc(ranked(values), labels), 3) : null;
+  function mapsOf<Aurocs>(some: Feature[], aurocs: (family: Feature[]) => Aurocs): (RuleName & { aurocs: Aurocs })[] {
+    return groups(some, ({ score, span, form }) => `${score} ${span} ${form}`).map(([, family]) => {
+      const [{ score, span, form }] = family;
+      return { score, span, form, aurocs: aurocs(family) };
+    });
+  }
+  const byLayerAndHead = (family: Feature[]): (number | null)[][] =>
+    rollups(
+      family,
+      (heads) => heads.map(plain),
+      ({ layer }) => layer,
+    ).map(([, heads]) => heads);
+  const terms = features.filter(({ score, span }) => ['as', 'pivot'].includes(score) && TOKENS.includes(span));
+  const heads = features.filter(({ head, span }) => head !== null && span === END);
+  return { byToken: mapsOf(terms, (family) => family.map(plain)), byHead: mapsOf(heads, byLayerAndHead) };
+}
+
+export async function search(rows: readonly Row[], { scoresOf, states }: Measured): Promise<Findings> {
+  const features = featuresOf(rows, scoresOf);
+  const labellings = labellingsOf(rows);
+  const having = (role: Row['role']): number[] => range(rows.length).filter((row) => rows[row].role === role);
+  const [choosing, testing] = [having('chooses'), having('tested')];
+  const testedWith = (labels: boolean[]): Findings['tested'] =>
+    testing.map((row) => ({ domain: rows[row].domain, place: rows[row].place, wrong: labels[row] }));
+  const domains = [...new Set(rows.map(({ domain }) => domain))];
+
+  const rules: Rule[] = [];
+  let probeByLayer: number[] = [];
+  for (const [[{ score, span, form }, learn], tested_on] of cross(learnersOf(rows, features, states), TESTS)) {
+    const leftOut: (string | undefined)[] = tested_on === 'unseen domain' ? domains : [undefined];
+    const without = (domain?: string): number[] => choosing.filter((row) => rows[row].domain !== domain);
+    const learned = await Promise.all(leftOut.map((domain) => learn(without(domain), labellings)));
+    const [values, ...shuffled] = labellings.map((_, at) =>
+      testing.map((row) => learned[Math.max(0, leftOut.indexOf(rows[row].domain))][at].score(row)),
+    );
+    if (tested_on === 'unseen questions') probeByLayer = learned[0][0].byLayer ?? probeByLayer;
+    rules.push({
+      score,
+      span,
+      form,
+      tested_on,
+      choices: learned.map(([{ parts }]) => parts),
+      values: values.map((value) => rounded(value, 8)),
+      shuffled: shuffled.map(
+        (each, at) => evaluate({ values: each, tested_on }, testedWith(labellings[at + 1]), 0).value,
+      ),
+    });
+  }
+  return { tested: testedWith(labellings[0]), rules, ...maps(rows, features), probeByLayer };
+}

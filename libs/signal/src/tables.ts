@@ -1,0 +1,118 @@
+import { judgeCheck, type Verdict } from '@hallumetry/study';
+import { mean } from 'd3-array';
+import { evaluate } from './evaluate.js';
+import { type Evidence, HYPOTHESES } from './hypotheses.js';
+import { correlationAmongWrong, gainOver, matchedOnNll } from './likelihood.js';
+import type { Part, Rule, RuleName, Signal } from './results.js';
+
+export const NLL: RuleName = { score: 'nll', span: 'response', form: 'raw' };
+export const ODDS: RuleName = { score: 'odds', span: 'response', form: 'normalized' };
+
+export const isNamed = (row: RuleName, { score, span, form }: RuleName): boolean =>
+  row.score === score && row.span === span && row.form === form;
+
+export function ruleOf({ rules }: Signal, name: RuleName, testedOn: Rule['tested_on'] = 'unseen questions'): Rule {
+  return rules.find((rule) => isNamed(rule, name) && rule.tested_on === testedOn)!;
+}
+
+export interface SignalRow extends RuleName, Pick<Rule, 'tested_on'> {
+  model: string;
+  auroc: number;
+  low: number;
+  high: number;
+  shuffled: number;
+  /** Empty where several were chosen, and for a score that has none. */
+  layer: number | null;
+  head: number | null;
+  sign: number | null;
+}
+
+export function signalTable(signal: Signal): SignalRow[] {
+  return signal.rules.map((rule) => {
+    const { score, span, form, tested_on } = rule;
+    const { value, low, high } = evaluate(rule, signal.tested);
+    const parts = rule.choices.flat();
+    const { layer = null, head = null, sign = null } = parts.length === 1 ? parts[0] : {};
+    const shuffled = mean(rule.shuffled)!;
+    return { model: signal.name, score, span, form, tested_on, auroc: value, low, high, shuffled, layer, head, sign };
+  });
+}
+
+/** The parts that a rule chose on the questions of every domain, and how many of its choices without a domain share each. */
+export function partsTable(signal: Signal, name: RuleName): (Part & { model: string; kept: number })[] {
+  const elsewhere = ruleOf(signal, name, 'unseen domain')
+    .choices.flat()
+    .map((part) => JSON.stringify(part));
+  return ruleOf(signal, name).choices[0].map((part) => ({
+    model: signal.name,
+    ...part,
+    kept: elsewhere.filter((other) => other === JSON.stringify(part)).length,
+  }));
+}
+
+export interface LikelihoodRow extends RuleName {
+  model: string;
+  correlation: number;
+  matched: number;
+  matched_low: number;
+  matched_high: number;
+  comparisons: number;
+  gain: number;
+  gain_low: number;
+  gain_high: number;
+}
+
+export function likelihoodTable(signal: Signal): LikelihoodRow[] {
+  const { tested } = signal;
+  const nll = ruleOf(signal, NLL).values;
+  const gainOf = gainOver(ruleOf(signal, ODDS).values, tested);
+  const rules = signal.rules.filter(({ tested_on }) => tested_on === 'unseen questions');
+  return rules.map(({ score, span, form, values }) => {
+    const [matched, gain] = [matchedOnNll(values, nll, tested), gainOf(values)];
+    return {
+      model: signal.name,
+      score,
+      span,
+      form,
+      correlation: correlationAmongWrong(values, nll, tested),
+      matched: matched.value,
+      matched_low: matched.low,
+      matched_high: matched.high,
+      comparisons: matched.comparisons,
+      gain: gain.value,
+      gain_low: gain.low,
+      gain_high: gain.high,
+    };
+  });
+}
+
+export interface HypothesisRow {
+  hypothesis: string;
+  model: string;
+  figure: string;
+  value: number;
+  low: number;
+  high: number;
+  bar: number;
+  verdict: Verdict | 'not run';
+}
+
+function evidenceOf(signal: Signal): Evidence {
+  const { tested } = signal;
+  const valuesOf = (name: RuleName): Rule['values'] => ruleOf(signal, name).values;
+  return {
+    auroc: (name, testedOn) => evaluate(ruleOf(signal, name, testedOn), tested),
+    matchedOnNll: (name) => matchedOnNll(valuesOf(name), valuesOf(NLL), tested),
+    addedToOdds: (name) => gainOver(valuesOf(ODDS), tested)(valuesOf(name)),
+  };
+}
+
+export function hypothesisTable(signals: readonly Signal[]): HypothesisRow[] {
+  return HYPOTHESES.map(({ hypothesis, model, figure, bar, measure }) => {
+    const signal = signals.find(({ name }) => name === model);
+    const { value, low, high } = signal ? measure(evidenceOf(signal)) : { value: NaN, low: NaN, high: NaN };
+    const places = new Set(signal?.tested.map(({ place }) => place)).size;
+    const verdict = signal ? judgeCheck({ low, high }, bar, places) : 'not run';
+    return { hypothesis, model, figure, value, low, high, bar, verdict };
+  });
+}

@@ -325,6 +325,60 @@ rows. #if largest not in probes.map(row => row.model) [It was not run on #larges
 Similar functions share a fold#if by-name.len() > 0 [, except for #by-name.join(", "): its folds go by a function's name
   alone, which may flatter the probe and narrow its intervals].
 
+= Our extension: where is the signal?
+
+#let searched = where(rows("signal"), tested_on: "unseen questions")
+#let searched-models = searched.map(row => row.model).dedup()
+
+*This section is ours, and not the paper's.* A right and a wrong pair share every token up to the answer, so most of
+what the statistics average cannot tell them apart. HS is exactly a mean over tokens, of the logs of Cholesky's pivots,
+and AS a mean over heads and tokens. We take them apart on `all` at incorrectness level 1, and add each head's share of
+attention on the prompt (_lookback_, after Lookback Lens @lookback-lens). The layer, head and direction are chosen on the
+pilot's questions and scored on the others (@signal). Its intervals keep that choice fixed.
+With shuffled labels, the whole search gives #extent(rows("signal"), "shuffled").
+
+#ruled(
+  ([Score], ..searched-models.map(model => ([#model \ other questions], [\ other domain])).flatten()),
+  (
+    ([AS, as in the paper], "as", "all", "raw"),
+    ([AS, normalized], "as", "all", "normalized"),
+    ([AS at the answer's last token], "as", "answer-end", "raw"),
+    ([One head's lookback there], "lookback", "answer-end", "raw"),
+    ([The best 16 heads and tokens], "best 16", "around-answer", "raw"),
+    ([A probe on one hidden state], "probe", "response-end", "raw"),
+    ([nll], "nll", "response", "raw"),
+    ([nll odds], "odds", "response", "normalized"),
+    ([Token count], "tokens", "all", "raw"),
+  ).map(((title, score, span, form)) => (
+    title,
+    ..where(rows("signal"), score: score, span: span, form: form).map(row => [#fixed(row.auroc) #text(muted, interval(row))]),
+  )),
+  [AUROC with every choice made on other questions. Under _other domain_ the choice is also made without the tested
+    domain, and the figure is the mean within the three domains.],
+  columns: (1fr,) + (auto,) * 2 * searched-models.len(),
+  align: (x, _) => if x == 0 { left } else { center },
+  size: 8.5pt,
+) <signal>
+
+The pilot suggested the hypotheses of @hypotheses. We committed them, with their bars, before measuring any token or head
+of the other questions, whose whole-sequence scores we had seen. `docs/signal.md` has the method.
+
+#ruled(
+  ([Hypothesis], [Model], [Test], [Figure], [Bar], [Verdict]),
+  rows("signal-hypotheses").map(row => (
+    row.hypothesis,
+    row.model,
+    row.figure,
+    [#fixed(row.value) #text(muted, interval(row))],
+    fixed(row.bar),
+    verdict-cell(row.verdict),
+  )),
+  [What held on questions that the pilot never saw.],
+  columns: (1fr, auto, 1fr, auto, auto, auto),
+  align: (x, _) => horizon + if x < 3 { left } else { center },
+  size: 8.5pt,
+) <hypotheses>
+
 = Limits
 
 #if not ran-papers-model [

@@ -3,7 +3,6 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { FIGURES_VARIABLE, PUBLICATIONS_FILE } from '@hallumetry/charts';
-import { sort } from 'd3-array';
 import pMap from 'p-map';
 import { CHECKOUT } from './checkout.js';
 import { differs, updateFigures, writeIfChanged } from './figure-folder.js';
@@ -36,10 +35,12 @@ interface Execution {
 /** A kernel takes about half a gigabyte. */
 const MAX_KERNELS = 4;
 
+const byNumber = new Intl.Collator('en', { numeric: true }).compare;
+
 /** The study's notebooks have a number and a dash before their names. Any other, or a copy, is a reader's scratch work. */
 export function findNotebooks(folder: string, wanted?: string): string[] {
   const isNumbered = (file: string): boolean => /^\d+-.*(?<!-Copy\d+)\.ipynb$/.test(file);
-  const all = sort(readdirSync(folder).filter(isNumbered));
+  const all = readdirSync(folder).filter(isNumbered).sort(byNumber);
   if (wanted === undefined) return all;
   const found = all.filter((file) =>
     /^\d+$/.test(wanted) ? parseInt(file) === Number(wanted) : file.includes(wanted),
@@ -122,7 +123,9 @@ export async function makeFigures(options: FigureOptions = {}): Promise<void> {
     }
   }
   const kept = partial ? earlier.filter(({ notebook }) => notebook !== executions[0].notebook) : [];
-  const figures = sort([...kept, ...executions.flatMap(({ figures }) => figures)], ({ notebook }) => notebook);
+  const figures = [...kept, ...executions.flatMap(({ figures }) => figures)].sort((a, b) =>
+    byNumber(a.notebook, b.notebook),
+  );
   const contents = executions.flatMap(({ files }) => files);
   await updateFigures(join(out, 'figures'), figures, contents);
 

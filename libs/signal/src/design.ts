@@ -22,7 +22,7 @@ export const SPANS: ReadonlyMap<string, AnySpan> = new Map([
 ]);
 
 /** Five folds of the questions that choose need this many in all. */
-export const FEWEST_QUESTIONS = 10;
+const FEWEST_QUESTIONS = 10;
 
 export interface Row {
   example: Example;

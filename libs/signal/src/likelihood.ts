@@ -21,7 +21,7 @@ type Values = Rule['values'];
 type Tested = SignalResults['tested'];
 
 /** A right and a wrong pair are matched if they are of one domain, and their `nll` differs by at most this many nats. */
-export const CALIPER = 1;
+const CALIPER = 1;
 
 const PENALTY = 1;
 

@@ -27,8 +27,11 @@ export interface SignalRow extends RuleName, Pick<Rule, 'tested_on'> {
   sign: number | null;
 }
 
+/** Leaves out a score that was too often undefined at every layer. */
+const usableRules = ({ rules }: Signal): Rule[] => rules.filter(({ choices }) => choices.every(({ length }) => length > 0));
+
 export function signalTable(signal: Signal): SignalRow[] {
-  return signal.rules.map((rule) => {
+  return usableRules(signal).map((rule) => {
     const { score, span, form, tested_on } = rule;
     const { value, low, high } = evaluate(rule, signal.tested);
     const parts = rule.choices.flat();
@@ -66,7 +69,7 @@ export function likelihoodTable(signal: Signal): LikelihoodRow[] {
   const { tested } = signal;
   const nll = ruleOf(signal, NLL).values;
   const gainOf = gainOver(ruleOf(signal, ODDS).values, tested);
-  const rules = signal.rules.filter(({ tested_on }) => tested_on === 'unseen questions');
+  const rules = usableRules(signal).filter(({ tested_on }) => tested_on === 'unseen questions');
   return rules.map(({ score, span, form, values }) => {
     const [matched, gain] = [matchedOnNll(values, nll, tested), gainOf(values)];
     return {

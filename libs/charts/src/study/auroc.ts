@@ -7,6 +7,7 @@ import {
   REPORTED,
   statisticName,
 } from '@hallumetry/study';
+import { aurocColour } from '../forms/auroc-colour.js';
 import { lineChart, type Point } from '../forms/lines.js';
 import { distinct, PAPER } from '../forms/series.js';
 import { rowsOf, type Table } from '../table.js';
@@ -59,15 +60,7 @@ export function aurocHeatMap(table: Table<AurocRow>): ChartSpec {
       layer: [
         {
           mark: { type: 'rect', stroke: '#d8dee4', strokeWidth: 0.5 },
-          encoding: {
-            color: {
-              field: 'auroc',
-              type: 'quantitative',
-              // Both ends are light enough for black figures.
-              scale: { domain: [0, 0.5, 1], range: ['#f0a04b', '#ffffff', '#5fb0e8'], interpolate: 'lab' },
-              legend: { title: 'AUROC (0.5 is chance)', orient: 'bottom', gradientLength: 220 },
-            },
-          },
+          encoding: { color: aurocColour },
         },
         {
           mark: { type: 'text', fontSize: 11, color: 'black' },

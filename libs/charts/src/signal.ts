@@ -1,0 +1,149 @@
+import {
+  AS_AT_END,
+  FEW_HEADS,
+  isNamed,
+  type LikelihoodRow,
+  NLL,
+  NORMALIZED_AS,
+  ODDS,
+  PAPERS_AS,
+  POSITIONS,
+  type RuleName,
+  type Signal,
+  type SignalRow,
+  tokenAt,
+} from '@hallumetry/signal';
+import { greatest, sort } from 'd3-array';
+import { aurocColour } from './forms/auroc-colour.js';
+import { dotChart } from './forms/dots.js';
+import { lineChart } from './forms/lines.js';
+import { distinct } from './forms/series.js';
+import { fixed, inPoints, withInterval } from './prose.js';
+import type { ChartSpec } from './theme.js';
+
+const SCORES: Record<string, string> = {
+  hs: 'HS',
+  as: 'AS',
+  pivot: "HS's term",
+  as_head: "one head's AS",
+  lookback: "one head's lookback",
+  odds: 'nll odds',
+  tokens: 'token count',
+};
+
+const TOKENS = ['2 before', '1 before', "answer's last", 'full stop', 'end of turn'];
+
+const scoreTitle = (score: string): string => SCORES[score] ?? score;
+const BASELINES = ['nll', 'odds', 'tokens'];
+const ruleTitle = ({ score, span }: RuleName): string =>
+  scoreTitle(score) + (BASELINES.includes(score) ? '' : `, ${span}`);
+
+export function signalChart(rows: readonly SignalRow[]): ChartSpec {
+  const dots = sort(rows, ({ score }) => BASELINES.includes(score)).map((row) => ({
+    label: ruleTitle(row),
+    series: row.form,
+    panel: `${row.model}, ${row.tested_on}`,
+    value: row.auroc,
+    low: row.low,
+    high: row.high,
+  }));
+  return dotChart(dots, {
+    title: 'Which tokens and heads carry the signal',
+    subtitle: 'Layer, head and direction are chosen on other questions. Bars are 95% intervals.',
+    x: 'AUROC',
+    y: 'Score and span',
+    series: 'Form',
+    width: Math.min(280, 720 / distinct(dots.map(({ panel }) => panel)).length),
+  });
+}
+
+interface Cell {
+  score: string;
+  form: string;
+  layer: number;
+  line: string | number;
+  auroc: number | null;
+}
+
+function layerMap(cells: Cell[], title: string, subtitle: string, y: string, lineHeight: number): ChartSpec {
+  const order = (field: 'score' | 'form'): string[] => distinct(cells.map((cell) => cell[field]));
+  const lines = distinct(cells.map(({ line }) => line));
+  const axis = { ticks: false, domain: false, labelAngle: 0 };
+  const everyFifth = (field: 'layer' | 'line'): number[] =>
+    distinct(cells.map((cell) => Number(cell[field]))).filter((at) => at % 5 === 0);
+  return {
+    title: { text: title, subtitle: [subtitle, 'On every question, with nothing chosen. Grey is undefined.'] },
+    data: { values: cells },
+    facet: {
+      row: { field: 'score', sort: order('score'), title: null },
+      column: { field: 'form', sort: order('form'), title: null },
+    },
+    spec: {
+      width: 324,
+      height: lines.length * lineHeight,
+      mark: { type: 'rect', invalid: 'show' },
+      encoding: {
+        x: { field: 'layer', type: 'ordinal', title: 'Layer', axis: { ...axis, values: everyFifth('layer') } },
+        y: {
+          field: 'line',
+          type: 'ordinal',
+          title: y,
+          scale: { domain: lines },
+          axis: typeof lines[0] === 'number' ? { ...axis, values: everyFifth('line') } : axis,
+        },
+        color: { ...aurocColour, condition: { test: 'datum.auroc === null', value: '#d8dee4' } },
+      },
+    },
+  };
+}
+
+export function tokenMap({ name, byToken }: Signal): ChartSpec {
+  const spans = POSITIONS.map(tokenAt);
+  const cells = byToken.flatMap(({ score, span, form, aurocs }) =>
+    aurocs.map((auroc, layer) => ({ score: scoreTitle(score), form, layer, line: TOKENS[spans.indexOf(span)], auroc })),
+  );
+  return layerMap(cells, `AUROC by layer and token: ${name}`, "One token's term of each statistic.", 'Token', 20);
+}
+
+export function headMap({ name, byHead }: Signal): ChartSpec {
+  const cells = byHead.flatMap(({ score, form, aurocs }) =>
+    aurocs.flatMap((heads, layer) =>
+      heads.map((auroc, line) => ({ score: scoreTitle(score), form, layer, line, auroc })),
+    ),
+  );
+  const lineHeight = 160 / byHead[0].aurocs[0].length;
+  return layerMap(cells, `AUROC by layer and head: ${name}`, "At the answer's last token.", 'Head', lineHeight);
+}
+
+export function probeDepthChart(signals: readonly Signal[]): ChartSpec {
+  const points = signals.flatMap(({ name, probeByLayer }) =>
+    probeByLayer.map((y, x) => ({ series: name, column: '', x, y })),
+  );
+  return lineChart(points, {
+    title: 'How much one hidden state knows',
+    subtitle: 'A probe at the full stop, cross-validated among the questions that choose.',
+    x: 'Layer',
+    y: 'AUROC',
+    series: 'Model',
+    height: 200,
+    width: 460,
+  });
+}
+
+/** The finding on the first model of the rows, in words. */
+export function signalAnswer(table: readonly SignalRow[], likelihood: readonly LikelihoodRow[]): string {
+  const { model } = table[0];
+  const rows = table.filter((row) => row.model === model && row.tested_on === 'unseen questions');
+  const figure = (name: RuleName): string => fixed(rows.find((row) => isNamed(row, name))!.auroc, 2);
+  const heads = rows.find((row) => isNamed(row, FEW_HEADS))!;
+  const rawInternals = rows.filter(({ form, score }) => form === 'raw' && !BASELINES.includes(score));
+  const best = greatest(rawInternals, ({ auroc }) => auroc)!;
+  const { gain, gain_low, gain_high } = likelihood.find((row) => row.model === model && isNamed(row, FEW_HEADS))!;
+  return (
+    `On ${model}, raw AS reaches ${figure(PAPERS_AS)} over all tokens and ${figure(AS_AT_END)} at the answer's last token ` +
+    `alone, where normalizing gives ${figure(NORMALIZED_AS)}. With no neighbours, the best 16 heads and tokens reach ` +
+    `${withInterval(heads.auroc, heads)}${best === heads ? '' : `, and ${ruleTitle(best)} ${fixed(best.auroc, 2)}`}. ` +
+    `Plain likelihood has ${figure(NLL)} and its odds ${figure(ODDS)}, to which the heads ${gain_low > 0 ? 'add' : 'add nothing clear:'} ` +
+    `${inPoints(gain, gain_low, gain_high)}.`
+  );
+}

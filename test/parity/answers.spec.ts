@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { expected, freshScorer, tiny } from './cases.js';
+import { expected, expectParity, freshScorer, residentScorer, tiny } from './cases.js';
 
 const { prompts, maxTokens, models } = expected('answers');
 
@@ -27,3 +27,20 @@ it("has an answer that passes longrope's limit of 18 tokens, and one that ends i
   expect(promptTokens.some((tokens, i) => tokens < 18 && tokens + answers[i].ids.length > 20)).toBe(true);
   expect(Object.values(models).flatMap(({ answers }) => answers.map(({ finished }) => finished))).toContain(true);
 });
+
+it.each(tiny)(
+  '$name scores responses to the prompts that it has just answered as PyTorch does',
+  async ({ model, pairs, scores }) => {
+    const scorer = await residentScorer({ model, span: 'response' });
+    const scored = [];
+    async function onAnswers(answers) {
+      const places = [...answers.keys()];
+      (await scorer.score(places.map((place) => pairs[place]))).forEach((each, i) => (scored[places[i]] = each));
+    }
+    await scorer.generate(
+      pairs.map(({ prompt }) => ({ prompt })),
+      { maxTokens: 2, onAnswers },
+    );
+    expectParity(scored, scores, 'response');
+  },
+);

@@ -7,7 +7,15 @@ import { expected, freshScorer, tiny, TOLERANCES } from './cases.js';
 
 const pytorch = expected('parts');
 const spans = ['all', 'answer', 'answer-end'];
-const tolerances = { hs: TOLERANCES.hs, me: TOLERANCES.me, as: TOLERANCES.as, as_head: 1e-4, lookback: 1e-4 };
+const tolerances = {
+  hs: TOLERANCES.hs,
+  me: TOLERANCES.me,
+  as: TOLERANCES.as,
+  as_head: 1e-4,
+  lookback: 1e-4,
+  entropy: 1e-4,
+  max_entropy: 1e-4,
+};
 const statistics = Object.keys(tolerances);
 
 const near = (value, tolerance) =>
@@ -33,6 +41,35 @@ describe.each(tiny)('$name', ({ name, model }) => {
     for (const [row, pair] of pairs.entries()) {
       expect(await resident.scoreSpans([pair], spans)).toEqual(wanted.map((bySpan) => [bySpan[row]]));
     }
+  });
+
+  it("has PyTorch's perplexity over each span", async () => {
+    const scorer = await held.scorer({ cache: false, statistics: ['perplexity'] });
+    const logs = (await scorer.scoreSpans(pairs, spans)).map((rows) =>
+      rows.map(({ perplexity }) => Math.log(perplexity)),
+    );
+    expect(logs).toEqual(spans.map((span) => pytorch[name].map((row) => near(Math.log(row[span].perplexity), 1e-4))));
+  });
+
+  it("has PyTorch's states at the last token, at the end of the turn, and over marked text", async () => {
+    const scorer = await held.scorer({
+      cache: false,
+      layers: [0, 1],
+      states: true,
+      statesAt: ['last', 'turn-end', 'marked'],
+    });
+    const scores = await scorer.score(pairs.map((pair) => ({ ...pair, marked: [pair.answerAt] })));
+    const atLayer1 = scores.map(({ states }) => [1, 3, 5].map((at) => [...states[at].subarray(0, 4)]));
+    expect(atLayer1).toEqual(pytorch[name].map(({ states }) => near(states, 1e-4)));
+  });
+
+  it("continues an opening with PyTorch's greedy tokens", async () => {
+    const scorer = await held.scorer({ cache: false });
+    const answers = await scorer.generate(
+      pairs.map(({ prompt, response }) => ({ prompt, opening: response })),
+      { maxTokens: 3 },
+    );
+    expect(answers.map(({ ids }) => ids)).toEqual(pytorch[name].map(({ continued }) => continued));
   });
 
   it.each(['all', 'answer'])('has parts that add up to HS and AS over the span "%s"', async (span) => {

@@ -25,12 +25,19 @@ export interface Prompt {
   tools?: readonly object[];
 }
 
+export interface Unanswered extends Prompt {
+  /** Words that the response is made to begin with. */
+  opening?: string;
+}
+
 export interface Pair extends Prompt {
   response: string;
   /** The calls that the response makes. They are scored as the chat template writes them. */
   calls?: readonly ToolCall[];
   /** The characters of `response` that are its answer, for the spans that need one. */
   answerAt?: Range;
+  /** Parts of `response`, in characters, whose hidden states a probe is to read. */
+  marked?: readonly Range[];
 }
 
 export interface Sequence {
@@ -39,8 +46,8 @@ export interface Sequence {
   responseStart: number;
   /** The tokens that overlap the pair's `answerAt`. */
   answer?: Range;
-  /** Set where other sequences of a call keep a hidden state, and this one does not. */
-  withoutStates?: true;
+  /** For each hidden state that is asked for, the tokens of which it is the mean. */
+  stateTokens?: number[][];
   /** What the chat template lost, or added to the response. */
   warning?: string;
 }

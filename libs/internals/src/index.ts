@@ -9,6 +9,7 @@ export type {
   Prompt,
   Sequence,
   Tokenizer,
+  Unanswered,
 } from './types.js';
 export { DEFAULT_MODEL } from './checkpoint/locate-model.js';
 export { openCheckpoint } from './checkpoint/open-checkpoint.js';

@@ -25,10 +25,14 @@ export interface LayerInternals {
   attention: Float32Array[][];
 }
 
-/** What the pass gives for the pair as a whole, whatever the span. */
+/** What the pass gives for the pair as a whole. */
 export interface PairInternals {
-  /** ln p of each token, from the response's first to the sequence's last. */
+  /** ln p of each token, from the response's first to the sequence's last, whatever the span. */
   logProb: Float64Array;
+  /** The same, for the span's tokens that are in the response. */
+  spanLogProb: Float64Array;
+  /** For each of those, the entropy of the distribution that predicts it, in nats. */
+  entropy: Float64Array;
 }
 
 export type Internals = LayerInternals & PairInternals;

@@ -6,3 +6,6 @@ export { nll } from './nll.js';
 export { erank } from './erank.js';
 export { as_head } from './as-head.js';
 export { lookback } from './lookback.js';
+export { perplexity } from './perplexity.js';
+export { entropy } from './entropy.js';
+export { max_entropy } from './max-entropy.js';

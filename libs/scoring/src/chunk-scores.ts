@@ -1,5 +1,6 @@
 import { type AnyValue, type Internals, measures } from '@hallumetry/measures';
 import { group } from 'd3-array';
+import { pairInternals } from './measuring/pair-internals.js';
 import { type Undefined, undefinedWarning } from './measuring/undefined-warning.js';
 import type { OpenModel } from './open-model.js';
 import type { TaskOptions } from './pool.js';
@@ -29,7 +30,8 @@ export async function runAndMeasure(
 }
 
 /** Each sequence's scores over each span. */
-export function scoresOf(task: ChunkToScore, { spans, logProb, states, measured }: ChunkResults): Scores[][] {
+export function scoresOf(task: ChunkToScore, results: ChunkResults): Scores[][] {
+  const { spans, states, measured } = results;
   const { sequences, layers, statistics } = task;
   const byLayer = new Map(measured.map(({ layer, values }) => [layer, values]));
   const undefinedBySpan = group(
@@ -37,22 +39,23 @@ export function scoresOf(task: ChunkToScore, { spans, logProb, states, measured 
     ({ span }) => span,
   );
 
-  return sequences.map(({ withoutStates }, sequence) =>
+  return sequences.map(({ stateTokens }, sequence) =>
     task.spans.map((span, at): Scores => {
       const i = at * sequences.length + sequence;
       const cases: Undefined[] = undefinedBySpan.get(i) ?? [];
       const values = statistics.map((name): [string, AnyValue] => {
         const measure = measures[name];
         if (measure.per !== 'pair') return [name, layers.map((layer) => byLayer.get(layer)![name]![i]) as AnyValue];
-        const value = measure.compute({ logProb: logProb[sequence] } as Internals);
+        const value = measure.compute(pairInternals(results, sequence, spans[i]) as Internals);
         if (value === null) cases.push({ name });
         return [name, value];
       });
-      const hasStates = states.size > 0 && at === 0 && !withoutStates;
+      const statesAt = (_: unknown, place: number): Float32Array[] =>
+        layers.map((layer) => states.get(layer)![sequence][place]);
       return {
         tokens: spans[i].nodes.length,
         ...Object.fromEntries(values),
-        ...(hasStates && { states: layers.map((layer) => states.get(layer)![sequence]) }),
+        ...(stateTokens && at === 0 && { states: stateTokens.flatMap(statesAt) }),
         ...(cases.length > 0 && { warning: undefinedWarning(cases, layers, span) }),
       };
     }),

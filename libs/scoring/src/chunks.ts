@@ -49,6 +49,30 @@ export function planChunks(sequences: Sequence[], { chunkNodes, workers, thresho
   return groups.filter((group) => group.length > 0).map((group) => toChunk(group, threshold));
 }
 
+/**
+ * Sorts prompts, and cuts them so that each chunk's key-value cache fits in `chunkNodes`. It has room for the longest
+ * prompt and the longest answer in every row.
+ */
+export function chunksToAnswer(
+  prompts: Sequence[],
+  maxTokens: number,
+  { chunkNodes, workers, threshold }: ChunkPlan,
+): Chunk[] {
+  const groups: Sequence[][] = [];
+  let longest = 0;
+  for (const prompt of inOrder(prompts, threshold)) {
+    const rows = (groups.at(-1)?.length ?? Infinity) + 1;
+    longest = Math.max(longest, prompt.ids.length);
+    if (rows <= Math.ceil(prompts.length / workers) && rows * (longest + maxTokens) <= chunkNodes) {
+      groups.at(-1)!.push(prompt);
+    } else {
+      groups.push([prompt]);
+      longest = prompt.ids.length;
+    }
+  }
+  return groups.map((group) => toChunk(group, threshold));
+}
+
 export function toChunk(sequences: Sequence[], threshold: number): Chunk {
   return { sequences, nodes: addedNodes(sequences, threshold).reduce((a, b) => a + b, 0) };
 }

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Architecture, Pair, Prompt, Sequence, Tokenizer } from '@hallumetry/internals';
+import type { Architecture, Pair, Prompt, Sequence, Tokenizer, Unanswered } from '@hallumetry/internals';
 import { type AnySpan, needsAnswer } from '@hallumetry/measures';
 import { sum } from 'd3-array';
-import { answerTokens } from './answer-tokens.js';
+import { tokenFinder } from './find-tokens.js';
 import { tokensOf } from './measuring/spans.js';
 import type { Failure } from './types.js';
 
@@ -15,7 +15,7 @@ export const MAX_CHARACTERS = 250_000;
 const ITEMS_BETWEEN_PAUSES = 256;
 
 /** Encodes each distinct item of a long list once, without keeping the event loop from timers and signals. */
-export async function encodeAll<Item extends Prompt & Partial<Pair>>(
+export async function encodeAll<Item extends Unanswered & Partial<Pair>>(
   items: readonly Item[],
   encode: (item: Item) => Sequence | Failure,
   signal?: AbortSignal,
@@ -23,7 +23,8 @@ export async function encodeAll<Item extends Prompt & Partial<Pair>>(
   const encoded: (Sequence | Failure)[] = [];
   const known = new Map<string, Sequence | Failure>();
   for (const item of items) {
-    const key = JSON.stringify([item.prompt, item.tools, item.response, item.calls, item.answerAt]);
+    const { prompt, tools, opening, response, calls, answerAt, marked } = item;
+    const key = JSON.stringify([prompt, tools, opening, response, calls, answerAt, marked]);
     if (!known.has(key)) known.set(key, encode(item));
     encoded.push(known.get(key)!);
     if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();
@@ -46,7 +47,7 @@ export function encodePair(
     return { error: "The model's chat template does not put the response after the prompt. Use another template." };
   }
   if ('error' in sequence || !spans.some(needsAnswer)) return sequence;
-  const answer = pair.answerAt && answerTokens({ ...pair, answerAt: pair.answerAt }, sequence, tokenizer);
+  const answer = pair.answerAt && tokenFinder(pair.response, sequence, tokenizer)(pair.answerAt);
   if (!answer) return { error: "No answer was found among the response's tokens. Pass --span response." };
   const answered = { ...sequence, answer };
   const fits = spans
@@ -55,10 +56,16 @@ export function encodePair(
   return fits ? answered : { error: 'The sequence has too few tokens around its answer.' };
 }
 
-/** The prompt's tokens, or why it cannot be answered. */
-export function encodePrompt(prompt: Prompt, tokenizer: Tokenizer, model: Architecture): Sequence | Failure {
-  return withinLimits(prompt, model, () => {
-    const ids = tokenizer.encodePrompt(prompt);
+/** The prompt's tokens and those of its `opening`, or why it cannot be answered. */
+export function encodePrompt(
+  { opening, ...prompt }: Unanswered,
+  tokenizer: Tokenizer,
+  model: Architecture,
+): Sequence | Failure {
+  return withinLimits({ ...prompt, response: opening }, model, () => {
+    const ids = opening
+      ? tokenizer.encode({ ...prompt, response: opening }).ids.slice(0, -tokenizer.closing().length || undefined)
+      : tokenizer.encodePrompt(prompt);
     return { ids, responseStart: ids.length };
   });
 }

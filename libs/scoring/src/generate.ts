@@ -1,27 +1,35 @@
-import type { Prompt } from '@hallumetry/internals';
-import { max } from 'd3-array';
+import type { Sequence, Unanswered } from '@hallumetry/internals';
+import { range } from 'd3-array';
 import { openCache } from './cache.js';
+import { chunksToAnswer } from './chunks.js';
 import { encodeAll, encodePrompt } from './encode.js';
 import type { OpenModel } from './open-model.js';
 import { type ChunkWork, runChunks } from './run-chunks.js';
-import type { Failure, Generation, ScoreOptions } from './types.js';
+import type { Failure, GenerateOptions, Generation } from './types.js';
 import type { Answer } from './worker/generate-chunk.js';
 
 export async function generate(
   { model, tokenizer, plan, pool, generatingNodes }: OpenModel,
   identity: object | undefined,
-  prompts: readonly Prompt[],
-  { maxTokens, ...options }: ScoreOptions & { maxTokens: number },
+  prompts: readonly Unanswered[],
+  { maxTokens, onAnswers, ...options }: GenerateOptions,
 ): Promise<(Generation | Failure)[]> {
   const encoded = await encodeAll(prompts, (each) => encodePrompt(each, tokenizer, model), options.signal);
   const stopIds = await tokenizer.stopIds();
-  // Each answer has room in the key-value cache for the longest.
-  const room = maxTokens + (max(encoded, (each) => ('ids' in each ? each.ids.length : 0)) ?? 0);
+  const withText = (answer: Answer): Generation => ({ ...answer, text: tokenizer.decode(answer.ids) });
+  const task = { maxTokens, stopIds, keepsPrompts: onAnswers !== undefined };
+
+  function byPlace(sequences: Sequence[], answers: Answer[]): Map<number, Generation> {
+    const places = range(encoded.length).filter((place) => sequences.includes(encoded[place] as Sequence));
+    return new Map(places.map((place) => [place, withText(answers[sequences.indexOf(encoded[place] as Sequence)])]));
+  }
   const work: ChunkWork<Answer> = {
-    plan: { ...plan, chunkNodes: generatingNodes, extraNodes: () => room, expect: () => plan.expect(Infinity) },
+    plan: { ...plan, expect: () => plan.expect(Infinity) },
+    cut: (sequences) => chunksToAnswer(sequences, maxTokens, { ...plan, chunkNodes: generatingNodes }),
     cache: identity && openCache({ ...identity, maxTokens, stopIds }),
-    run: (sequences, taskOptions) => pool.run('generateChunk', { sequences, maxTokens, stopIds }, taskOptions),
+    run: (sequences, taskOptions) => pool.run('generateChunk', { ...task, sequences }, taskOptions),
+    after: onAnswers && ((sequences, answers) => onAnswers(byPlace(sequences, answers))),
   };
   const answers = await runChunks(encoded, work, options);
-  return answers.map((answer) => ('error' in answer ? answer : { ...answer, text: tokenizer.decode(answer.ids) }));
+  return answers.map((answer) => ('error' in answer ? answer : withText(answer)));
 }

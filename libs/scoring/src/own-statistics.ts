@@ -1,6 +1,7 @@
 import type { Architecture } from '@hallumetry/internals';
 import { applyStatistic, type Statistic } from '@hallumetry/measures';
 import { layerReader } from './measuring/layer-reader.js';
+import { pairInternals } from './measuring/pair-internals.js';
 import { type Kept, resultsOf } from './worker/kept.js';
 
 /**
@@ -21,7 +22,7 @@ export function applyOwnStatistics(
       const results = { ...shared, stateOf: (node: number) => shared.stateOf(node).slice() };
       kept.spans.forEach((span, i) => {
         const sequence = i % labels.length;
-        const internals = Object.assign(read(results, span), { logProb: kept.logProb[sequence].slice() });
+        const internals = Object.assign(read(results, span), pairInternals(kept, sequence, span));
         (values[i][name] ??= []).push(applyStatistic(name, statistic, internals, labels[sequence]));
       });
     }

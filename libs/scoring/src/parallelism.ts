@@ -38,7 +38,7 @@ const FOR_RESIDENT_WORKERS = 3e9;
 /** Loading a block takes room for its stored bytes and two more copies. */
 const BLOCKS_TO_LOAD_ONE = 2.5;
 // A larger chunk takes fewer steps in all, but a killed run loses it whole.
-const MOST_GENERATING_NODES = 16_384;
+const MOST_GENERATING_NODES = 32_768;
 const MOST_PREFIX_TOKENS = 4096;
 
 /**

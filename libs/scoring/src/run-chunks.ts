@@ -1,20 +1,24 @@
 import type { Sequence } from '@hallumetry/internals';
 import type { RunChunk } from './batcher.js';
 import type { Cache } from './cache.js';
-import { planChunks, toChunk, type ChunkPlan } from './chunks.js';
+import { type Chunk, type ChunkPlan, planChunks, toChunk } from './chunks.js';
 import { runJobs, type Job } from './run-jobs.js';
 import type { Failure, ScoreOptions } from './types.js';
 
 export interface ChunkWork<Result> {
   plan: ChunkPlan;
+  /** Default: `planChunks`. */
+  cut?(sequences: Sequence[], plan: ChunkPlan): Chunk[];
   cache?: Cache<Result>;
   run: RunChunk<Result>;
+  /** Gets what was computed of a chunk, once it is in the cache. Another chunk starts only when this ends. */
+  after?(sequences: Sequence[], results: Result[]): Promise<void>;
 }
 
 /** Runs each distinct sequence once, so that ties stay ties, and keeps each chunk's results as it finishes. */
 export async function runChunks<Result>(
   encoded: (Sequence | Failure)[],
-  { plan, cache, run }: ChunkWork<Result>,
+  { plan, cut = planChunks, cache, run, after }: ChunkWork<Result>,
   options: ScoreOptions,
 ): Promise<(Result | Failure)[]> {
   const keys = new Map(encoded.filter((each) => 'ids' in each).map((sequence) => [sequence, keyOf(sequence)]));
@@ -25,7 +29,7 @@ export async function runChunks<Result>(
   // The plan ignores the cache, so that a resumed run has the same chunks, and the same rounding, as an unbroken one.
   const jobs: Job[] = [];
   let cachedNodes = 0;
-  const chunks = planChunks([...distinct.values()], plan);
+  const chunks = cut([...distinct.values()], plan);
   plan.expect(chunks.length);
   for (const planned of chunks) {
     const missing = planned.sequences.filter((sequence) => !results.get(keys.get(sequence)!));
@@ -39,6 +43,7 @@ export async function runChunks<Result>(
         const missingKeys = missing.map((sequence) => keys.get(sequence)!);
         missingKeys.forEach((key, i) => results.set(key, computed[i]));
         cache?.set(missingKeys, computed);
+        await after?.(missing, computed);
       },
     });
   }
@@ -46,7 +51,7 @@ export async function runChunks<Result>(
   return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 
-function keyOf({ ids, responseStart, answer, withoutStates }: Sequence): string {
+function keyOf({ ids, responseStart, answer, stateTokens }: Sequence): string {
   const answerAt = answer ? `:${answer.start}-${answer.end}` : '';
-  return `${responseStart}:${ids.join()}${answerAt}${withoutStates ? ':without states' : ''}`;
+  return `${responseStart}:${ids.join()}${answerAt}${stateTokens ? JSON.stringify(stateTokens) : ''}`;
 }

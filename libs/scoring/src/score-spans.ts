@@ -9,6 +9,7 @@ import type { OpenModel } from './open-model.js';
 import { applyOwnStatistics } from './own-statistics.js';
 import { type ChunkWork, runChunks } from './run-chunks.js';
 import type { Settings } from './settings.js';
+import { stateTokenFinder } from './state-tokens.js';
 import { BATCH_BYTES, tensorBytes, type TensorLayout, withinMemory } from './tensors.js';
 import { type Failure, type Scorer, type ScorerOptions, type Scores, TENSORS } from './types.js';
 
@@ -16,16 +17,17 @@ import { type Failure, type Scorer, type ScorerOptions, type Scores, TENSORS } f
 export function spanScorer(
   open: OpenModel,
   settings: Settings,
-  { states, ownStatistics = {} }: ScorerOptions,
+  { states, statesAt = ['last'], ownStatistics = {} }: ScorerOptions,
   cacheIdentity?: object,
 ): Scorer['scoreSpans'] {
   const { model, tokenizer, plan, batched } = open;
   const { layers, statistics } = settings;
   const keep = Object.keys(ownStatistics).length > 0;
   const identity = keep ? undefined : cacheIdentity;
-  const statesBeforeLast = states ? tokenizer.closing().length : undefined;
+  const stateTokensOf = states && stateTokenFinder(statesAt, tokenizer);
+  // Only the first span's scores hold the states.
   const cacheOf = (span: AnySpan, at: number): Cache<Scores> =>
-    openCache({ ...identity, ...settings, span, ...(at === 0 && { statesBeforeLast }) });
+    openCache({ ...identity, ...settings, span, ...(states && at === 0 && { states: true }) });
   const everything: TensorLayout = { model, layers, tensors: TENSORS, tokens: 'all' };
 
   /** What is kept of a chunk crosses to this thread whole, so its chunks are smaller. */
@@ -36,7 +38,8 @@ export function spanScorer(
 
   function encode(pair: Pair, spans: readonly AnySpan[]): Sequence | Failure {
     const sequence = encodePair(pair, tokenizer, model, spans);
-    return typeof states === 'function' && !states(pair) ? { ...sequence, withoutStates: true } : sequence;
+    if ('error' in sequence || !stateTokensOf || (states !== true && !states(pair))) return sequence;
+    return { ...sequence, stateTokens: stateTokensOf(pair, sequence) };
   }
 
   return async (pairs, spans, options = {}) => {
@@ -46,7 +49,7 @@ export function spanScorer(
       const { prompt, response } = pairs[encoded.indexOf(sequence)];
       return JSON.stringify({ prompt, response });
     };
-    const kind = { layers, statistics, spans, statesBeforeLast, keep };
+    const kind = { layers, statistics, spans, keep };
     const run: RunChunk<Scores[]> = async (chunk, taskOptions) => {
       const task = { ...kind, sequences: chunk };
       const results = await runAndMeasure(open, task, taskOptions);

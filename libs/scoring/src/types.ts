@@ -1,10 +1,10 @@
 import { type Rendering, UsageError } from '@hallumetry/formats';
-import type { CheckpointOptions, Digests, Pair, Prompt, Sequence } from '@hallumetry/internals';
+import type { CheckpointOptions, Digests, Pair, Sequence, Unanswered } from '@hallumetry/internals';
 import type { AnySpan, MeasureName, Scores as Measured, Span, Statistic, Values } from '@hallumetry/measures';
 
 /** One pair's scores. A list has one value for each layer asked for. */
 export interface Scores extends Measured {
-  /** The hidden state at the response's last token, if the scorer was opened with `states`. */
+  /** If the scorer was opened with `states`: every layer's hidden state at the first of `statesAt`, then at the next. */
   states?: Float32Array[];
   /** Why a value is null, or what the chat template did to the text. */
   warning?: string;
@@ -14,6 +14,12 @@ export interface Scores extends Measured {
 export interface Failure {
   error: string;
 }
+
+/**
+ * Where a probe reads: the response's last token, the token that ends the turn, or the mean over the pair's `marked`
+ * parts (over the whole response, if it has none).
+ */
+export type StatePlace = 'last' | 'turn-end' | 'marked';
 
 export interface ScorerOptions extends CheckpointOptions {
   /** A Hugging Face id or a folder. Default: `DEFAULT_MODEL`. */
@@ -36,6 +42,8 @@ export interface ScorerOptions extends CheckpointOptions {
   ownStatistics?: Readonly<Record<string, Statistic>>;
   /** Whether scores come with hidden states, for probes; or which pairs' do. Default: false. */
   states?: boolean | ((pair: Pair) => boolean);
+  /** Default: `last` alone. */
+  statesAt?: readonly StatePlace[];
   /** Whether finished chunks are kept on disk and reused. Default: true. */
   cache?: boolean;
 }
@@ -56,11 +64,20 @@ export interface ScoreOptions {
 
 /** A model's own answer. */
 export interface Generation {
-  /** Without the token that ends the turn. */
+  /** Without the prompt's `opening`, and the token that ends the turn. */
   ids: number[];
   text: string;
   /** Whether the model ended its turn, rather than being cut off. */
   finished: boolean;
+}
+
+export interface GenerateOptions extends ScoreOptions {
+  maxTokens: number;
+  /**
+   * Gets some of the answers, by their prompts' places, as soon as they are made. While it runs, responses to those
+   * prompts can be scored over the span `response` without the prompts being read again.
+   */
+  onAnswers?(answers: ReadonlyMap<number, Generation>): Promise<void>;
 }
 
 /** For each measure that is a sum over tokens, its terms: [token], or [layer][token]. Null where it is undefined. */
@@ -125,10 +142,7 @@ export interface Scorer {
   /** Whether the chat template shows the model a prompt's `tools`. */
   readonly readsTools: boolean;
   /** Answers each prompt greedily. Progress counts the prompts' tokens. */
-  generate(
-    prompts: readonly Prompt[],
-    options: ScoreOptions & { maxTokens: number },
-  ): Promise<(Generation | Failure)[]>;
+  generate(prompts: readonly Unanswered[], options: GenerateOptions): Promise<(Generation | Failure)[]>;
   /** Throws if the pair cannot be scored. */
   tokenShares(pair: Pair): Promise<TokenShares>;
   /** Each pair's tokens and tensors, in order. Only a few pairs' are in memory at a time. */

@@ -1,4 +1,5 @@
 """Writes expected/parts.json: each tiny checkpoint's scores over the answer's tokens, and for each attention head.
+It also has hidden states at three places, and the greedy tokens that follow an opening.
 
     python test/parity/pytorch/make_parts.py
 """
@@ -9,6 +10,7 @@ from transformers import PreTrainedTokenizerFast
 from transformers.utils import chat_template_utils
 
 from make import DATE, PARITY, encode, forward, load_model, render, write_json
+from make_answers import greedy
 from tiny_checkpoints import CHECKPOINTS
 
 # Each answer is in brackets. Some rows have the same text, and one has characters that take several tokens.
@@ -31,7 +33,11 @@ def parts(model, tokenizer, marked):
     states, output = forward(model, sequence["ids"])
     attention, split = torch.cat(output.attentions).double(), sequence["responseStart"]
 
+    ids, predicted = sequence["ids"], output.logits[0].double().log_softmax(-1)
+
     def over(tokens):
+        own = [i for i in tokens if i >= split]
+        entropy = torch.stack([-(predicted[i - 1].exp() * predicted[i - 1]).sum() for i in own])
         assert len(tokens) <= states[0].shape[-1], "HS is undefined"
         eigenvalues = torch.linalg.svdvals(torch.cat(states)[:, tokens].double()) ** 2
         shares = eigenvalues / eigenvalues.sum(1, keepdim=True)
@@ -42,11 +48,19 @@ def parts(model, tokenizer, marked):
             "me": rounded(-(shares * shares.log()).sum(1)),
             "as": rounded(diagonals.mean((1, 2))),
             "as_head": rounded(diagonals.mean(2)),
-            "lookback": rounded(attention[:, :, [i for i in tokens if i >= split], :split].sum(3).mean(2)),
+            "lookback": rounded(attention[:, :, own, :split].sum(3).mean(2)),
+            "perplexity": rounded(torch.stack([-predicted[i - 1, ids[i]] for i in own]).mean().exp()),
+            "entropy": rounded(entropy.mean()),
+            "max_entropy": rounded(entropy.max()),
         }
 
     spans = {"all": list(range(len(offsets))), "answer": answer, "answer-end": answer[-1:]}
-    return {"pair": pair | {"answerAt": {"start": start, "end": end}}, **{span: over(tokens) for span, tokens in spans.items()}}
+    last = max(i for i, (first, _) in enumerate(offsets) if first < at + len(response))
+    turn_end = next(i for i in range(last + 1, len(ids)) if tokenizer.decode([ids[i]]).strip())
+    places = [rounded(states[1][0, tokens, :4].mean(0)) for tokens in ([last], [turn_end], answer)]
+    continued = greedy(model, ids[: last + 1], tokenizer.eos_token_id)["ids"][:3]
+    pair |= {"answerAt": {"start": start, "end": end}}
+    return {"pair": pair, "states": places, "continued": continued, **{span: over(tokens) for span, tokens in spans.items()}}
 
 
 torch.set_grad_enabled(False)

@@ -1,6 +1,7 @@
 import { embed } from './embed.js';
 import { forward, type Runner } from './forward.js';
 import { KeyValues } from './key-values.js';
+import type { ReadPrompt } from './read-prompts.js';
 import { rotations } from './rotary-tables.js';
 import { rowsOf } from './session.js';
 import { layOutTile } from './tile.js';
@@ -18,15 +19,17 @@ export interface Decoder {
 // Attention reads the cache's empty room too, so it grows by this many tokens at a time.
 const GROWTH = 32;
 
-/** Reads the tree's sequences, with their shared prefixes run once. */
+/** Reads the tree's sequences, with their shared prefixes run once. `onLeave` gets each one's keys as it is dropped. */
 export async function createDecoder(
   runner: Runner,
   tree: Tree,
   checkStop: () => void,
   onLayer: (layer: number) => void,
+  onLeave?: (prompt: ReadPrompt) => void,
 ): Promise<Decoder> {
   const { model, weights, stages } = runner;
   const { width } = model;
+  let paths = tree.paths;
   let lengths = tree.paths.map(({ length }) => length);
   let caches = model.layers.map(() => new KeyValues(model, Math.max(...lengths) + GROWTH, lengths.length));
 
@@ -35,7 +38,7 @@ export async function createDecoder(
   const decoder: Decoder = {
     hidden: new Float32Array(lengths.length * width),
     step,
-    release: () => caches.forEach((cache) => cache.free()),
+    release: () => keepOnly([], 0),
   };
   const lastLayer = model.layers.length - 1;
   for await (const { layer, hidden } of forward(runner, tree, checkStop, {
@@ -53,15 +56,28 @@ export async function createDecoder(
     }
   }
 
+  /** A layer at a time, so that two whole caches are never in memory. */
+  function keepOnly(sequences: number[], capacity: number): void {
+    const leaving = onLeave ? [...paths.keys()].filter((sequence) => !sequences.includes(sequence)) : [];
+    const left = leaving.map((sequence): ReadPrompt => ({
+      ids: paths[sequence].map((node) => tree.ids[node]),
+      keys: [],
+    }));
+    caches = caches.map((cache) => {
+      left.forEach(({ ids, keys }, i) => keys.push(cache.resized(ids.length, [leaving[i]])));
+      const resized = cache.resized(capacity, sequences);
+      cache.free();
+      return resized;
+    });
+    paths = sequences.map((sequence) => paths[sequence]);
+    for (const prompt of left) onLeave!(prompt);
+  }
+
   async function step(sequences: number[], tokens: number[]): Promise<void> {
     const count = sequences.length;
     lengths = sequences.map((sequence) => lengths[sequence]);
     if (count < caches[0].sequences || Math.max(...lengths) === caches[0].capacity) {
-      caches = caches.map((cache) => {
-        const resized = cache.resized(Math.max(...lengths) + GROWTH, sequences);
-        cache.free();
-        return resized;
-      });
+      keepOnly(sequences, Math.max(...lengths) + GROWTH);
     }
 
     // Each sequence is a pack of one node. The tile is the second half of these nodes, and the first are their parents.

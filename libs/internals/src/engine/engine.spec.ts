@@ -36,11 +36,11 @@ async function engineOf(name, device, residency = {}) {
     for await (const { layer, hidden, logDiagonal } of engine.forward(treeOf(lists), goOn, options)) {
       results.push(...hidden, ...logDiagonal);
       if (layer === model.layers.length - 1)
-        results.push(...(await engine.logProbabilities(hidden, [{ node: 0, token: 5 }], goOn)));
+        results.push((await engine.predict(hidden, [{ node: 0, token: 5 }], goOn))[0].logProb);
     }
     return results;
   }
-  return { model, weights, pass };
+  return { model, weights, engine, treeOf, pass };
 }
 
 /** Records every initializer and every input that ONNX Runtime is given, and every output that it returns. */
@@ -155,4 +155,34 @@ describe('kept prefixes', () => {
       expect(largestGap(await keeping.pass(lists, options), await plain.pass(lists, options))).toBeLessThan(1e-3);
     }
   });
+});
+
+it('runs only the responses to prompts that a decoder has kept, and all of any other', async () => {
+  const { model, engine, treeOf } = await engineOf('llama', 'cpu');
+  const prompts = [
+    [1, 2, 3, 4],
+    [1, 2, 5, 6, 7],
+  ];
+  (await engine.decode(treeOf(prompts), goOn, goOn, true)).release();
+  async function diagonals(lists, readsFrom) {
+    let last;
+    for await (const { logDiagonal } of engine.forward(treeOf(lists), goOn, { readsFrom })) last = logDiagonal;
+    return [...last.filter((_, at) => at % model.heads === 0)];
+  }
+  const near = (values) => values.map((value) => expect.closeTo(value, 5));
+
+  // In depth-first order: 1 2 3 [4 8 9] 5 6 [7 8].
+  const answered = [
+    [...prompts[0], 8],
+    [...prompts[0], 9],
+    [...prompts[1], 8],
+  ];
+  const whole = await diagonals(answered);
+  const skipped = [0, 1, 2, 6, 7];
+  expect(whole[2]).toBeLessThan(0);
+  expect(await diagonals(answered, [3, 3, 4])).toEqual(
+    near(whole.map((each, node) => (skipped.includes(node) ? 0 : each))),
+  );
+  const other = [answered[0], [1, 2, 9, 9, 9]];
+  expect(await diagonals(other, [3, 3])).toEqual(near(await diagonals(other)));
 });

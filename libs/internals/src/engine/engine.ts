@@ -3,10 +3,11 @@ import { createDecoder, type Decoder } from './decoder.js';
 import { forward, type ForwardOptions, type LayerState, type Runner } from './forward.js';
 import { createHead, type Head } from './head.js';
 import { forwardWithPrefixes } from './prefixes.js';
+import { partsAfter, type ReadPrompt } from './read-prompts.js';
 import type { Placement } from './session.js';
 import { tileSizes } from './sizes.js';
 import { createStages } from './stages.js';
-import type { Nodes, Tree } from './tree.js';
+import { lengthThreshold, type Tree } from './tree.js';
 import type { Weights } from './weights.js';
 
 /** What an engine may keep in memory between passes. */
@@ -19,16 +20,18 @@ export interface Residency {
   prefixTokens: number;
 }
 
+export interface PassOptions extends Omit<ForwardOptions, 'keys' | 'prefix' | 'parts'> {
+  /** For each sequence, the first token whose results are read. Those before it may be left out. */
+  readsFrom?: readonly number[];
+}
+
 export interface Engine {
   /** Runs the blocks for as long as the caller iterates. `checkStop` may throw to end it early. */
-  forward(
-    tree: Nodes,
-    checkStop: () => void,
-    options?: Omit<ForwardOptions, 'keys' | 'prefix'>,
-  ): AsyncGenerator<LayerState>;
-  decode(tree: Tree, checkStop: () => void, onLayer: (layer: number) => void): Promise<Decoder>;
+  forward(tree: Tree, checkStop: () => void, options?: PassOptions): AsyncGenerator<LayerState>;
+  /** With `keepsPrompts`, their keys and values stay until the next call, for `readsFrom`. */
+  decode(tree: Tree, checkStop: () => void, onLayer: (layer: number) => void, keepsPrompts?: boolean): Promise<Decoder>;
   mostLikely: Head['mostLikely'];
-  logProbabilities: Head['logProbabilities'];
+  predict: Head['predict'];
   /** Loads the weights that the residency allows, unless it has. Until then, every pass reads them all from disk. */
   keepWeights(checkStop: () => void): Promise<void>;
   release(): Promise<void>;
@@ -43,15 +46,23 @@ export function createEngine(
   const stages = createStages(model, weights, placement);
   const head = createHead(model, weights, placement);
   const runner: Runner = { model, weights, stages, ...tileSizes(weights, placement.device) };
+  const whole: ReturnType<typeof forwardWithPrefixes> =
+    residency.prefixTokens > 0
+      ? forwardWithPrefixes(runner, residency.prefixTokens)
+      : (...pass) => forward(runner, ...pass);
+  const prompts: ReadPrompt[] = [];
   let isKept = false;
 
   return {
-    forward:
-      residency.prefixTokens > 0
-        ? forwardWithPrefixes(runner, residency.prefixTokens)
-        : (...pass) => forward(runner, ...pass),
-    decode: (...prompts) => createDecoder(runner, ...prompts),
-    logProbabilities: head.logProbabilities,
+    forward(tree, checkStop, { readsFrom, ...options } = {}) {
+      const parts = readsFrom && partsAfter(prompts, tree, readsFrom, lengthThreshold(model));
+      return parts ? forward(runner, tree, checkStop, { ...options, parts }) : whole(tree, checkStop, options);
+    },
+    decode(tree, checkStop, onLayer, keepsPrompts) {
+      for (const keys of prompts.splice(0).flatMap((prompt) => prompt.keys)) keys.free();
+      return createDecoder(runner, tree, checkStop, onLayer, keepsPrompts ? (left) => prompts.push(left) : undefined);
+    },
+    predict: head.predict,
     mostLikely: head.mostLikely,
     async keepWeights(checkStop) {
       if (isKept || residency.blocks === 0) return;

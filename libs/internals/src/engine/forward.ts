@@ -7,7 +7,7 @@ import { type Range, within } from './range.js';
 import { rotations } from './rotary-tables.js';
 import { rowsOf } from './session.js';
 import type { TileSizes } from './sizes.js';
-import type { Stages } from './stages.js';
+import type { Stage, Stages } from './stages.js';
 import { ancestorsFrom, layOutTile } from './tile.js';
 import { type Nodes, nodesFrom } from './tree.js';
 import type { Weights } from './weights.js';
@@ -19,6 +19,12 @@ export interface LayerState {
   hidden: Float32Array;
   /** [nodes, heads]: ln A[j,j]. */
   logDiagonal: Float32Array;
+}
+
+/** Nodes that are run together. All that comes before them is on the path to the first. */
+export interface Part extends Range {
+  /** By layer: the keys and values of that path. */
+  keys: KeyValues[];
 }
 
 export interface ForwardOptions {
@@ -36,6 +42,8 @@ export interface ForwardOptions {
   keys?: { end: number; take(layer: number, node: number, rows: KeyRows, row: number): void };
   /** The tree's first nodes, which an earlier pass has run. */
   prefix?: Prefix;
+  /** The only nodes to run. The others' results mean nothing. Default: all after the prefix. */
+  parts?: Part[];
 }
 
 export interface Runner extends TileSizes {
@@ -44,11 +52,11 @@ export interface Runner extends TileSizes {
   stages: Stages;
 }
 
-/** Tiles from `first` on. A deep node has many keys, so its tile has fewer nodes. */
-function cutTiles({ model, tileNodes, packNodes, tileScores }: Runner, { depth }: Nodes, first: number): Range[] {
+/** A part's tiles. A deep node has many keys, so its tile has fewer nodes. */
+function cutTiles({ model, tileNodes, packNodes, tileScores }: Runner, { depth }: Nodes, part: Range): Range[] {
   const tiles: Range[] = [];
-  for (let start = first; start < depth.length; start = tiles.at(-1)!.end) {
-    const left = depth.length - start;
+  for (let start = part.start; start < part.end; start = tiles.at(-1)!.end) {
+    const left = part.end - start;
     const limit = start + Math.ceil(left / Math.ceil(left / tileNodes));
     let [end, deepest] = [start, 0];
     for (; end < limit; end++) {
@@ -76,26 +84,29 @@ export async function* forward(
   const rotation = rotations(nodesFrom(tree, first), model);
   const deepest = tree.depth.reduce((a, b) => Math.max(a, b));
 
-  const tiles = cutTiles(runner, tree, first).map((range) => {
-    const past = Math.max(1, tree.depth[range.start]);
-    const onPath = ancestorsFrom(tree, range.end, range.start);
-    const taken = Array.from({ length: Math.min(keys?.end ?? 0, range.end) - range.start }, (_, i) => range.start + i);
-    const mapNodes = attention?.nodes.filter((node) => within(range, node)) ?? [];
-    return { range, past, onPath, taken, mapNodes, tile: layOutTile(model, tree, range, { packNodes, past }) };
-  });
+  const prefixKeys = prefix?.layers.map((layer) => layer.keys) ?? [];
+  const parts = (options.parts ?? [{ start: first, end: count, keys: prefixKeys }]).map((part) => ({
+    ...part,
+    tiles: cutTiles(runner, tree, part).map((range) => {
+      const past = Math.max(1, tree.depth[range.start]);
+      const onPath = ancestorsFrom(tree, range.end, range.start);
+      const taken = Array.from(
+        { length: Math.min(keys?.end ?? 0, range.end) - range.start },
+        (_, i) => range.start + i,
+      );
+      const mapNodes = attention?.nodes.filter((node) => within(range, node)) ?? [];
+      return { range, past, onPath, taken, mapNodes, tile: layOutTile(model, tree, range, { packNodes, past }) };
+    }),
+  }));
 
-  for (const stage of stages.all()) {
-    if (stage.layers[0] > lastLayer) return;
-    checkStop();
-    await stage.prepare();
-    const states = stage.layers.map((layer, place): LayerState => ({
-      layer,
-      hidden: place === stage.layers.length - 1 ? hidden : new Float32Array(hiddenAt(layer) ? count * width : 0),
-      logDiagonal: new Float32Array(count * heads),
-    }));
+  async function runPart(
+    { tiles, keys: before }: (typeof parts)[number],
+    stage: Stage,
+    states: LayerState[],
+  ): Promise<void> {
     // The keys and values on the path to the next tile, by depth.
     const room = tiles.length > 1 ? deepest + 1 : tiles[0].past;
-    const paths = stage.layers.map((layer) => prefix?.layers[layer]?.keys.resized(room) ?? new KeyValues(model, room));
+    const paths = stage.layers.map((layer) => before[layer]?.resized(room) ?? new KeyValues(model, room));
 
     for (const { range, past, onPath, taken, mapNodes, tile } of tiles) {
       checkStop();
@@ -125,6 +136,18 @@ export async function* forward(
       if (past !== room) for (const copy of request.past) copy.free();
     }
     for (const path of paths) path.free();
+  }
+
+  for (const stage of stages.all()) {
+    if (stage.layers[0] > lastLayer) return;
+    checkStop();
+    await stage.prepare();
+    const states = stage.layers.map((layer, place): LayerState => ({
+      layer,
+      hidden: place === stage.layers.length - 1 ? hidden : new Float32Array(hiddenAt(layer) ? count * width : 0),
+      logDiagonal: new Float32Array(count * heads),
+    }));
+    for (const part of parts) await runPart(part, stage, states);
 
     for (const state of states.filter(({ layer }) => layer <= lastLayer)) {
       const known = prefix?.layers[state.layer];

@@ -13,9 +13,15 @@ export interface Prediction {
   token: number;
 }
 
+export interface Predicted {
+  /** ln p(token | node). */
+  logProb: number;
+  /** Of the whole distribution at the node, in nats. */
+  entropy: number;
+}
+
 export interface Head {
-  /** ln p(token | node), for each prediction. */
-  logProbabilities(hidden: Float32Array, predictions: Prediction[], checkStop: () => void): Promise<number[]>;
+  predict(hidden: Float32Array, predictions: Prediction[], checkStop: () => void): Promise<Predicted[]>;
   /** The likeliest next token at each node; of several, the first. */
   mostLikely(hidden: Float32Array, nodes: number[], checkStop: () => void): Promise<number[]>;
   /** Makes the head's weights resident, as far as the device has room. */
@@ -96,22 +102,31 @@ export function createHead(model: Architecture, weights: Weights, placement: Pla
   }
 
   return {
-    async logProbabilities(hidden, predictions, checkStop) {
+    async predict(hidden, predictions, checkStop) {
       // Siblings share their parent's logits.
       const nodes = [...new Set(predictions.map(({ node }) => node))];
       const rowOf = new Map(nodes.map((node, row) => [node, row]));
       const cells = predictions.map(({ node, token }) => ({ row: rowOf.get(node)!, token, logit: NaN }));
-      const logTotals = new Float64Array(nodes.length).fill(-Infinity);
+      const whole = nodes.map((): Part => ({ logTotal: -Infinity, meanLogit: 0 }));
       for await (const { rows, tokens, size, summary } of tiles(hidden, nodes, checkStop)) {
         const asked = cells.filter(({ row, token }) => within(tokens, token) && within(rows, row));
         const picks = asked.map(({ row, token }) => (row - rows.start) * size + token - tokens.start);
-        const { picked, top, topProbability } = await summary(picks, ['picked', 'top', 'topProbability']);
+        const { picked, top, topProbability, belowTop } = await summary(picks, [
+          'picked',
+          'top',
+          'topProbability',
+          'belowTop',
+        ]);
         asked.forEach((cell, i) => (cell.logit = picked[i]));
         top.forEach((logit, i) => {
-          logTotals[rows.start + i] = logAddExp(logTotals[rows.start + i], logit - Math.log(topProbability[i]));
+          const slice = { logTotal: logit - Math.log(topProbability[i]), meanLogit: logit + size * belowTop[i] };
+          whole[rows.start + i] = joined(whole[rows.start + i], slice);
         });
       }
-      return cells.map(({ row, logit }) => logit - logTotals[row]);
+      return cells.map(({ row, logit }) => {
+        const { logTotal, meanLogit } = whole[row];
+        return { logProb: logit - logTotal, entropy: Math.max(0, logTotal - meanLogit) };
+      });
     },
 
     async mostLikely(hidden, nodes, checkStop) {
@@ -142,22 +157,37 @@ export function createHead(model: Architecture, weights: Weights, placement: Pla
   };
 }
 
-/** Over one slice of the vocabulary: the logits, those picked, and each row's largest with its softmax weight. */
+/**
+ * Over one slice of the vocabulary: the logits, those picked, each row's largest with its softmax weight, and the
+ * mean of each logit's softmax weight times its distance below that largest.
+ */
 function logitSummary({ logitScale, logitCap }: Architecture, isAdapted: boolean): Graph {
   return buildGraph((g) => {
     const hidden = g.input('hidden');
     const product = g.op('Gemm', [hidden, g.input('slice')], { transB: 1 });
     const scaled = g.scale(isAdapted ? withUpdate(g, hidden, product, 'head') : product, logitScale);
     const logits = logitCap ? g.scale(g.op('Tanh', [g.scale(scaled, 1 / logitCap)]), logitCap) : scaled;
+    const top = g.op('ReduceMax', [logits], { axes: [1] });
+    const weights = g.op('Softmax', [logits], { axis: -1 });
+    const weighted = g.op('Mul', [weights, g.op('Sub', [logits, top])]);
     return {
       logits,
       picked: g.op('Gather', [g.reshape(logits, [-1]), g.input('picks', 'int32')]),
-      top: g.op('ReduceMax', [logits], { axes: [1] }),
-      topProbability: g.op('ReduceMax', [g.op('Softmax', [logits], { axis: -1 })], { axes: [1] }),
+      top,
+      topProbability: g.op('ReduceMax', [weights], { axes: [1] }),
+      belowTop: g.op('ReduceMean', [weighted], { axes: [1] }),
     };
   });
 }
 
-function logAddExp(a: number, b: number): number {
-  return Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+/** Of some tokens at a node: ln Σ exp(logit), and the mean logit under their softmax. */
+interface Part {
+  logTotal: number;
+  meanLogit: number;
+}
+
+function joined(a: Part, b: Part): Part {
+  const logTotal = Math.max(a.logTotal, b.logTotal) + Math.log1p(Math.exp(-Math.abs(a.logTotal - b.logTotal)));
+  const share = Math.exp(b.logTotal - logTotal);
+  return { logTotal, meanLogit: (1 - share) * a.meanLogit + share * b.meanLogit };
 }

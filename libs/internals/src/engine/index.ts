@@ -1,7 +1,7 @@
 // An entry of its own, so that workers start without the code that opens checkpoints.
 export type { Sequence } from '../types.js';
-export { createEngine, type Engine, type Residency } from './engine.js';
-export type { ForwardOptions, LayerState } from './forward.js';
+export { createEngine, type Engine, type PassOptions, type Residency } from './engine.js';
+export type { LayerState } from './forward.js';
 export type { Range } from './range.js';
 export { freeNow } from './free-now.js';
 export { DEVICES, type Device, type Placement } from './session.js';

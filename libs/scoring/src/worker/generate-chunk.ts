@@ -8,6 +8,8 @@ export interface ChunkToAnswer {
   sequences: Sequence[];
   maxTokens: number;
   stopIds: number[];
+  /** Whether answers to these prompts are about to be scored. */
+  keepsPrompts: boolean;
 }
 
 export type Answer = Omit<Generation, 'text'>;
@@ -18,7 +20,7 @@ interface Draft extends Answer {
 
 /** Greedy decoding. Every prompt of the chunk takes each step together, since a step goes through all the weights. */
 export async function generateChunk(
-  { sequences, maxTokens, stopIds }: ChunkToAnswer,
+  { sequences, maxTokens, stopIds, keepsPrompts }: ChunkToAnswer,
   { model, engine, checkStop, report }: TaskContext,
 ): Promise<Answer[]> {
   const threshold = lengthThreshold(model);
@@ -41,6 +43,7 @@ export async function generateChunk(
       tree,
       checkStop,
       (layer) => steps === 0 && report((layer + 1) / model.layers.length / 2),
+      keepsPrompts,
     );
     try {
       while (open.length > 0) {

@@ -14,7 +14,7 @@ export async function internalsChunk(
   const spans = spansOf(sequences, tree, tokens);
   const layers: Kept['layers'] = new Map();
   const nodes = tensors.includes('hidden') ? distinctNodes(spans) : [];
-  const logProb = await forwardPass(
+  const predictions = await forwardPass(
     tree,
     {
       layers: wanted,
@@ -25,5 +25,5 @@ export async function internalsChunk(
     },
     context,
   );
-  return { spans, logProb, layers };
+  return { spans, ...predictions, layers };
 }

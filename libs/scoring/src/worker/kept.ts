@@ -1,5 +1,6 @@
 import type { LayerResults } from '../measuring/layer-reader.js';
 import type { SpanNodes } from '../measuring/spans.js';
+import type { Predictions } from './pass.js';
 
 /** A layer's results for some nodes only, as data that can cross to the main thread. */
 export interface KeptLayer extends Omit<LayerResults, 'stateOf'> {
@@ -10,10 +11,9 @@ export interface KeptLayer extends Omit<LayerResults, 'stateOf'> {
 }
 
 /** What a chunk's pass gave, for use outside its worker. */
-export interface Kept {
+export interface Kept extends Predictions {
   /** One for each sequence. */
   spans: SpanNodes[];
-  logProb: Float64Array[];
   /** By layer. */
   layers: Map<number, KeptLayer>;
 }

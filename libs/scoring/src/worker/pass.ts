@@ -1,10 +1,4 @@
-import {
-  buildTree,
-  type ForwardOptions,
-  lengthThreshold,
-  type Sequence,
-  type Tree,
-} from '@hallumetry/internals/engine';
+import { buildTree, lengthThreshold, type PassOptions, type Sequence, type Tree } from '@hallumetry/internals/engine';
 import { attentionKeeper, type AttentionRequest, type AttentionRows } from '../measuring/attention-rows.js';
 import { finite } from '../measuring/finite.js';
 import type { LayerResults } from '../measuring/layer-reader.js';
@@ -18,7 +12,7 @@ export function treeOf(sequences: Sequence[], { model }: TaskContext): Tree {
   );
 }
 
-export interface PassRequest extends AttentionRequest {
+export interface PassRequest extends AttentionRequest, Pick<PassOptions, 'readsFrom'> {
   layers: readonly number[];
   /** Whether `onLayer` reads hidden states. */
   hidden: boolean;
@@ -28,8 +22,16 @@ export interface PassRequest extends AttentionRequest {
   logProb?: SpanNodes[];
 }
 
-/** One forward pass. Returns ln p of each token of `logProb`'s spans; a sequence's first token is given, and has 0. */
-export async function forwardPass(tree: Tree, request: PassRequest, context: TaskContext): Promise<Float64Array[]> {
+/** For each token of each of `logProb`'s spans. A sequence's first token is given, and has 0 in both. */
+export interface Predictions {
+  /** ln p. */
+  logProb: Float64Array[];
+  /** Of the distribution that predicts it. */
+  entropy: Float64Array[];
+}
+
+/** One forward pass. */
+export async function forwardPass(tree: Tree, request: PassRequest, context: TaskContext): Promise<Predictions> {
   const { model, engine, checkStop, report } = context;
   const { width } = model;
   const lastLayer = request.logProb ? model.layers.length - 1 : Math.max(...request.layers);
@@ -38,7 +40,8 @@ export async function forwardPass(tree: Tree, request: PassRequest, context: Tas
   const rows = new Map<number, AttentionRows>(
     request.layers.map((layer) => [layer, { attention: new Map(), promptShares: new Map() }]),
   );
-  const options: ForwardOptions = {
+  const options: PassOptions = {
+    readsFrom: request.readsFrom,
     lastLayer,
     hiddenAt: (layer) => request.hidden && isWanted(layer),
     ...(nodes.length > 0 && {
@@ -50,22 +53,23 @@ export async function forwardPass(tree: Tree, request: PassRequest, context: Tas
     const stateOf = (node: number): Float32Array => hidden.subarray(node * width, (node + 1) * width);
     if (isWanted(state.layer)) request.onLayer({ ...state, ...rows.get(state.layer)!, stateOf });
     rows.delete(state.layer);
-    if (state.layer === lastLayer)
-      return request.logProb ? logProbabilities(request.logProb, tree, hidden, context) : [];
+    if (state.layer === lastLayer) return predict(request.logProb ?? [], tree, hidden, context);
     report((state.layer + 1) / (lastLayer + 1));
   }
-  return [];
+  return { logProb: [], entropy: [] };
 }
 
-async function logProbabilities(
+async function predict(
   spans: SpanNodes[],
   tree: Tree,
   hidden: Float32Array,
   { engine, checkStop }: TaskContext,
-): Promise<Float64Array[]> {
+): Promise<Predictions> {
   const predicted = distinctNodes(spans).filter((node) => tree.parent[node] >= 0);
   const predictions = predicted.map((node) => ({ node: tree.parent[node], token: tree.ids[node] }));
-  const values = await engine.logProbabilities(hidden, predictions, checkStop);
-  const byNode = new Map(predicted.map((node, i) => [node, finite(values[i])]));
-  return spans.map(({ nodes }) => Float64Array.from(nodes, (node) => byNode.get(node) ?? 0));
+  const values = await engine.predict(hidden, predictions, checkStop);
+  const byNode = new Map(predicted.map((node, i) => [node, values[i]]));
+  const read = (part: keyof Predictions): Float64Array[] =>
+    spans.map(({ nodes }) => Float64Array.from(nodes, (node) => finite(byNode.get(node)?.[part] ?? 0)));
+  return { logProb: read('logProb'), entropy: read('entropy') };
 }

@@ -1,6 +1,7 @@
 import type { Sequence } from '@hallumetry/internals/engine';
 import { type Internals, measures } from '@hallumetry/measures';
 import { layerReader, type LayerResults } from '../measuring/layer-reader.js';
+import { pairInternals } from '../measuring/pair-internals.js';
 import { spansOf } from '../measuring/spans.js';
 import type { Settings } from '../settings.js';
 import type { TermsByMeasure } from '../types.js';
@@ -32,7 +33,7 @@ export async function tokenShares(
       byLayer.set(`${name} ${results.layer}`, termsOf(name, internals));
     }
   }
-  const [logProb] = await forwardPass(
+  const predictions = await forwardPass(
     tree,
     {
       layers: settings.layers,
@@ -48,7 +49,7 @@ export async function tokenShares(
   const terms = names.map((name) => [
     name,
     measures[name].per === 'pair'
-      ? termsOf(name, { logProb } as Internals)
+      ? termsOf(name, pairInternals(predictions, 0, spans[0]) as Internals)
       : settings.layers.map((layer) => byLayer.get(`${name} ${layer}`)),
   ]);
   return Object.fromEntries(terms);

@@ -17,6 +17,7 @@ const purposeOf = (item) => functionOf(item).description;
 const functionGroups = groupFunctions(items);
 const planted = plant(items);
 const layers = [4, 9];
+const places = ['last'];
 const PLANTED = { source: 'planted', subset: 'all' };
 
 /** Layer 4 is noise, and layer 9 is noise plus `signal`. */
@@ -39,7 +40,7 @@ describe('where one layer knows', async () => {
   const result = await evaluate(
     observed(attempts, (each) => Number(isWrong(each))),
     PLANTED,
-    { layers, functionGroups },
+    { layers, places, functionGroups },
   );
 
   it('finds the layer', () => {
@@ -54,6 +55,16 @@ describe('where one layer knows', async () => {
     });
     expect(result.auroc.low).toBeGreaterThan(0.98);
     expect(result.byLayer[0].value).toBeLessThan(0.6);
+  });
+
+  it('finds the place', async () => {
+    const rows = observed(attempts, (each) => Number(isWrong(each)));
+    const design = { layers: [4], places: ['last', 'values'], functionGroups };
+    expect(await evaluate(rows, PLANTED, design)).toMatchObject({
+      state: 'values',
+      layer: 4,
+      foldStates: Array(5).fill('values'),
+    });
   });
 
   it('falls to chance with shuffled labels', () => {
@@ -83,7 +94,7 @@ describe('generated calls', () => {
     const [right, wrong] = plantedAttempts(item, planted);
     return attempt(item, 'generated', broken ? 'No.' : (isRight ? right : wrong).response);
   };
-  const run = (rows, subset) => evaluate(rows, { source: 'generated', subset }, { layers, functionGroups });
+  const run = (rows, subset) => evaluate(rows, { source: 'generated', subset }, { layers, places, functionGroups });
 
   it('gain nothing from states that only tell functions apart', async () => {
     const attempts = items.map((item) => answer(item, seededRandom('label', purposeOf(item)).next() < 0.5));

@@ -10,10 +10,11 @@ import {
   ranked,
   seededRandom,
 } from '@hallumetry/statistics';
-import { range } from 'd3-array';
+import { cross, range } from 'd3-array';
 import type { Attempt } from './attempts.js';
 import { functionOf } from './function-groups.js';
 import type { Evaluation, Interval, Refusal } from './results.js';
+import type { CallPlace } from './state-places.js';
 
 /** The fewest groups of functions with a right call, and with a wrong one, that give an AUROC. */
 export const MIN_FUNCTIONS = 10;
@@ -24,6 +25,7 @@ const SHUFFLES = 3;
 
 /** An attempt, and what the model's pass over it gave. An array has one value for each layer. */
 export interface Observation extends Attempt, Scores {
+  /** Every layer's at the first place, then at the next. */
   states: ArrayLike<number>[];
   nll: number;
 }
@@ -31,8 +33,9 @@ export interface Observation extends Attempt, Scores {
 /** Which calls an evaluation is of. */
 export type Selection = Pick<Evaluation, 'source' | 'subset'>;
 
-interface EvaluateOptions {
+export interface EvaluateOptions {
   layers: readonly number[];
+  places: readonly CallPlace[];
   /** From `groupFunctions`. Folds and resamples keep a group's attempts together. */
   functionGroups: ReadonlyMap<string, number>;
   signal?: AbortSignal;
@@ -50,7 +53,7 @@ export function isWrong({ verdict }: Pick<Attempt, 'verdict'>): boolean {
 export async function evaluate(
   observations: readonly Observation[],
   selection: Selection,
-  { layers, functionGroups, signal }: EvaluateOptions,
+  { layers, places, functionGroups, signal }: EvaluateOptions,
 ): Promise<Evaluation | Refusal> {
   const rows = select(observations, selection);
   const labels = rows.map(isWrong);
@@ -60,7 +63,8 @@ export async function evaluate(
   if (error) return { ...selection, error };
 
   const shuffles = range(SHUFFLES).map((shuffle) => seededRandom('shuffled labels', shuffle).shuffle(labels));
-  const states = layers.map((_, layer) => rows.map((row) => row.states[layer]));
+  const candidates = cross(places, layers, (state, layer) => ({ state, layer }));
+  const states = candidates.map((_, at) => rows.map((row) => row.states[at]));
   const [probe, ...controls] = await crossValidate({ states, labellings: [labels, ...shuffles], folds }, signal);
 
   const measure = (...columns: number[][]): Estimate => heldOutAuroc({ columns, labels, groups });
@@ -83,10 +87,11 @@ export async function evaluate(
     wrong: labels.filter(Boolean).length,
     unparsed: rows.filter(({ verdict }) => verdict === 'unparsed').length,
     auroc: interval(ofProbe),
-    layer: layers[probe.layer],
+    ...candidates[probe.layer],
     penalty: probe.penalty,
-    foldLayers: probe.foldLayers.map((layer) => layers[layer]),
-    byLayer: layers.map((layer, i) => ({ layer, ...interval(measure(probe.risksByLayer[i])) })),
+    foldLayers: probe.foldLayers.map((at) => candidates[at].layer),
+    foldStates: probe.foldLayers.map((at) => candidates[at].state),
+    byLayer: candidates.map((each, i) => ({ ...each, ...interval(measure(probe.risksByLayer[i])) })),
     shuffled: controls.map(({ risks }, shuffle) => auroc(risks, shuffles[shuffle])),
     baselines: {
       nll: interval(ofNll),

@@ -7,6 +7,7 @@ export { judge } from './judge.js';
 export { plant, type Planted } from './plant.js';
 export { toolPrompt } from './prompt.js';
 export { type Evaluation, type ProbeResults, RESULTS_FORMAT } from './results.js';
+export { STATE_PLACES } from './state-places.js';
 export { loadProbeResults, type PaperProbe, paperProbes } from './stored.js';
 export {
   contenders,

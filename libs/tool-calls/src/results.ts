@@ -4,10 +4,12 @@ import { SOURCES } from './attempts.js';
 import { GROUPINGS } from './function-groups.js';
 import { CATEGORIES } from './items.js';
 import { VERDICTS } from './judge.js';
+import { STATE_PLACES } from './state-places.js';
 
-export const RESULTS_FORMAT = 2;
+export const RESULTS_FORMAT = 3;
 
 const interval = z.object({ value: z.number(), low: z.number(), high: z.number() });
+const place = z.enum(STATE_PLACES);
 
 const evaluationSchema = z.object({
   source: z.enum(SOURCES),
@@ -24,11 +26,13 @@ const evaluationSchema = z.object({
   /** Of the held-out risks. */
   auroc: interval,
   /** Chosen by all folds together. */
+  state: place,
   layer: z.int(),
   penalty: z.number(),
-  /** The layer that scored each fold, chosen without it. */
+  /** The layer and place that scored each fold, chosen without it. */
   foldLayers: z.array(z.int()),
-  byLayer: z.array(interval.extend({ layer: z.int() })),
+  foldStates: z.array(place),
+  byLayer: z.array(interval.extend({ state: place, layer: z.int() })),
   /** The AUROC of the whole procedure, once for each shuffle of the labels. */
   shuffled: z.array(z.number()),
   /** Besides these, each measure that has layers, by its name; null if it is too often undefined at every layer. */

@@ -28,7 +28,7 @@ describe.each(evaluationsOf(loadProbeResults()))(
 );
 
 it.each([
-  ['{"format": 3}', 'Update hallumetry'],
+  ['{"format": 4}', 'Update hallumetry'],
   ['{"format": 1}', '"model" is missing'],
   ['{"format": 1', 'is not JSON'],
 ])('refuses %s', (text, message) => {
@@ -40,7 +40,11 @@ it.each([
 
 it('reads results of format 1 as grouped by name, with no template variables', () => {
   const [results] = loadProbeResults(fileURLToPath(new URL('../fixtures/results-format-1', import.meta.url)));
-  expect(results).toMatchObject({ format: 2, grouping: 'name', evaluations: [{ functions: 12, calls: 48 }] });
+  expect(results).toMatchObject({
+    format: 3,
+    grouping: 'name',
+    evaluations: [{ state: 'last', functions: 12, calls: 48 }],
+  });
   expect(results.rendering).toEqual({ template: true, variables: {} });
 });
 

@@ -6,11 +6,27 @@ import { parse } from 'csv-parse/sync';
 import { sort } from 'd3-array';
 import { type ProbeResults, RESULTS_FORMAT, resultsSchema } from './results.js';
 
+/** Before format 3, a probe read only the call's last token. */
+function atLastToken(stored: object): object {
+  const state = 'last';
+  const evaluations = (stored as ProbeResults).evaluations?.map((each) =>
+    'byLayer' in each
+      ? {
+          ...each,
+          state,
+          foldStates: each.foldLayers.map(() => state),
+          byLayer: each.byLayer.map((layer) => ({ ...layer, state })),
+        }
+      : each,
+  );
+  return { ...stored, evaluations };
+}
+
 const resultsFormat = {
   kind: "a file of a probe's results",
   version: RESULTS_FORMAT,
   schema: resultsSchema,
-  migrations: { 1: (stored: object) => ({ ...withFormat1Rendering(stored), grouping: 'name' }) },
+  migrations: { 1: (stored: object) => ({ ...withFormat1Rendering(stored), grouping: 'name' }), 2: atLastToken },
   remedy: 'Restore it, or make it again with hallumetry probe --out.',
 };
 

@@ -97,7 +97,8 @@ describe('probe', () => {
     await run([...TRAIN, '--sources', 'planted', '--save', at('probe.json')]);
     const { weights, setup, layer } = JSON.parse(readFileSync(PROBE, 'utf8'));
     expect(rowsOf('probe.json')[0]).toMatchObject({
-      format: 2,
+      format: 3,
+      state: 'last',
       setup: { ...setup, rendering: { template: true, variables: { enable_thinking: false } } },
       layer,
       weights: weights.map((each) => expect.closeTo(each, 4)),

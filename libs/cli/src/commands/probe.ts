@@ -3,7 +3,7 @@ import { extname, resolve } from 'node:path';
 import type { ModelOptions } from '@hallumetry/api/parts';
 import { count, UsageError } from '@hallumetry/formats';
 import { checkWritable, type ReadOptions, replaceFile, toJson, writeFile, writeJsonLines } from '@hallumetry/tables';
-import { CATEGORIES, SOURCES } from '@hallumetry/tool-calls';
+import { CATEGORIES, SOURCES, STATE_PLACES } from '@hallumetry/tool-calls';
 import type { TrainOptions } from '@hallumetry/tool-calls/probe';
 import { type Command, InvalidArgumentError } from 'commander';
 import { tell } from '../terminal/messages.js';
@@ -42,6 +42,7 @@ export function addProbe(program: Command, signal: AbortSignal): void {
     .addOption(listFlag('--categories <list>', CATEGORIES).default(['simple_python'], 'simple_python'))
     .option('--items <count>', 'a seeded sample of this many questions (default: all)', parseCount)
     .addOption(listFlag('--sources <list>', SOURCES).default(SOURCES, SOURCES.join()))
+    .addOption(listFlag('--states <list>', STATE_PLACES).default(['last'], 'last'))
     .option('--max-tokens <count>', 'the longest response to generate', parseCount, 256)
     .option('--out <file>', 'write the results and predictions as JSON')
     .option('--calls <file>', 'write the judged calls as JSON Lines')

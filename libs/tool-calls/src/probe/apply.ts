@@ -5,6 +5,7 @@ import { applyProbe } from '@hallumetry/statistics';
 import { type Columns, displayName, findField, readEntries, type ReadOptions, type Row } from '@hallumetry/tables';
 import type { Tool } from '../items.js';
 import { toolPrompt } from '../prompt.js';
+import { argumentValues } from '../state-places.js';
 import { callTask } from './call-task.js';
 import { openForProbe } from './open-for-probe.js';
 import type { Reporter } from './reporter.js';
@@ -31,7 +32,7 @@ export async function* riskRows(
     for await (const tasks of windows(readCallTasks(file, job.read), signal)) {
       const pairs = tasks.flatMap((task) => task.pairs);
       if (!scorer && pairs.length > 0) {
-        scorer = await openForProbe(job);
+        scorer = await openForProbe(job, [probe.state]);
         checkModel(fitted, await setupOf(scorer, job));
       }
       const prompted = pairs.map((pair) => withInstructions(pair, scorer!.readsTools));
@@ -73,5 +74,5 @@ async function* readCallTasks(file: string, options: ReadOptions): AsyncGenerato
 
 function withInstructions({ prompt, tools, response }: Pair, readsTools: boolean): Pair {
   const turns = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt;
-  return { ...toolPrompt({ turns, tools: tools as Tool[] }, readsTools), response };
+  return { ...toolPrompt({ turns, tools: tools as Tool[] }, readsTools), response, marked: argumentValues(response) };
 }

@@ -1,44 +1,58 @@
-import type { Scorer } from '@hallumetry/scoring';
+import type { Failure, Generation, ScoreOptions, Scorer, Scores } from '@hallumetry/scoring';
 import { attempt, type Attempt } from '../attempts.js';
 import type { Observation } from '../evaluate.js';
 import type { Item } from '../items.js';
 import { toolPrompt } from '../prompt.js';
+import { argumentValues } from '../state-places.js';
 import type { Reporter } from './reporter.js';
 
-/** What a stage made, and a sentence for each item that it could not. */
-interface Outcome<Row> {
-  rows: Row[];
+export interface Observed {
+  /** The planted calls, then the generated ones. */
+  rows: Observation[];
+  /** A sentence for each call that could not be generated or scored. */
   failures: string[];
+  /** How many answers reached `maxTokens`. */
+  cutOff: number;
 }
 
-/** The model's greedy answer to each item, judged. */
-export async function generateAttempts(
-  scorer: Scorer,
-  items: Item[],
-  maxTokens: number,
-  { stage, signal }: Reporter,
-): Promise<Outcome<Attempt> & { cutOff: number }> {
-  const prompts = items.map((item) => toolPrompt(item, scorer.readsTools));
-  const answers = await stage('Generating', (onProgress) =>
-    scorer.generate(prompts, { signal, onProgress, maxTokens }),
-  );
-  return {
-    rows: answers.flatMap((answer, i) => ('error' in answer ? [] : attempt(items[i], 'generated', answer.text))),
-    failures: answers.flatMap((answer, i) => ('error' in answer ? `${items[i].id}: ${answer.error}` : [])),
-    cutOff: answers.filter((answer) => 'finished' in answer && !answer.finished).length,
-  };
-}
-
-/** Scores every attempt in one call, so that the attempts at an item share the pass over its prompt. */
+/** Scores the planted attempts and, with `maxTokens`, the model's greedy answer to each item. */
 export async function observe(
   scorer: Scorer,
-  attempts: Attempt[],
+  { items, planted, maxTokens }: { items: Item[]; planted: Attempt[]; maxTokens?: number },
   { stage, signal }: Reporter,
-): Promise<Outcome<Observation>> {
-  const pairs = attempts.map(({ item, response }) => ({ ...toolPrompt(item, scorer.readsTools), response }));
-  const scores = await stage('Scoring', (onProgress) => scorer.score(pairs, { signal, onProgress }));
+): Promise<Observed> {
+  const scored = new Map<string, Scores | Failure>();
+  const keyOf = ({ item, response }: Attempt): string => `${item.id} ${response}`;
+  async function score(attempts: Attempt[], options: ScoreOptions): Promise<void> {
+    const missing = attempts.filter((each) => !scored.has(keyOf(each)));
+    const pairs = missing.map(({ item, response }) => ({
+      ...toolPrompt(item, scorer.readsTools),
+      response,
+      marked: argumentValues(response),
+    }));
+    (await scorer.score(pairs, options)).forEach((scores, i) => scored.set(keyOf(missing[i]), scores));
+  }
+
+  // A prompt is most of the work, so its attempts are scored while the model still holds it.
+  function onAnswers(answers: ReadonlyMap<number, Generation>): Promise<void> {
+    const own = [...answers].map(([place, { text }]) => attempt(items[place], 'generated', text));
+    return score([...planted.filter(({ item }) => own.some((each) => each.item === item)), ...own], { signal });
+  }
+  const prompts = items.map((item) => toolPrompt(item, scorer.readsTools));
+  const answers = maxTokens
+    ? await stage('Generating', (onProgress) => scorer.generate(prompts, { signal, onProgress, maxTokens, onAnswers }))
+    : [];
+  const generated = answers.flatMap((each, i) => ('error' in each ? [] : attempt(items[i], 'generated', each.text)));
+  const attempts = [...planted, ...generated];
+  await stage('Scoring', (onProgress) => score(attempts, { signal, onProgress }));
+
+  const results = attempts.map((each) => ({ ...each, ...scored.get(keyOf(each))! }));
   return {
-    rows: scores.flatMap((each, i) => ('error' in each ? [] : ({ ...attempts[i], ...each } as Observation))),
-    failures: scores.flatMap((each, i) => ('error' in each ? `${attempts[i].item.id}: ${each.error}` : [])),
+    rows: results.filter((each) => !('error' in each)) as Observation[],
+    failures: [
+      ...answers.flatMap((each, i) => ('error' in each ? `${items[i].id}: ${each.error}` : [])),
+      ...results.flatMap((each) => ('error' in each ? `${each.item.id}: ${each.error}` : [])),
+    ],
+    cutOff: answers.filter((each) => 'finished' in each && !each.finished).length,
   };
 }

@@ -1,16 +1,23 @@
 import { type ModelOptions, resolveOptions, setupOf } from '@hallumetry/api/parts';
 import { count, UsageError } from '@hallumetry/formats';
-import type { Scorer } from '@hallumetry/scoring';
 import type { Row } from '@hallumetry/tables';
 import { plantedAttempts, type Source } from '../attempts.js';
-import { evaluate, isWrong, MIN_FUNCTIONS, type Observation, type Selection } from '../evaluate.js';
+import {
+  evaluate,
+  type EvaluateOptions,
+  isWrong,
+  MIN_FUNCTIONS,
+  type Observation,
+  type Selection,
+} from '../evaluate.js';
 import { groupFunctions } from '../function-groups.js';
 import { type Category, type Item, sampleItems } from '../items.js';
 import { plant } from '../plant.js';
 import { type ProbeResults, RESULTS_FORMAT } from '../results.js';
+import type { CallPlace } from '../state-places.js';
 import { titleOf } from '../tables.js';
 import { readBfcl } from './bfcl.js';
-import { generateAttempts, observe } from './observe.js';
+import { observe } from './observe.js';
 import { openForProbe } from './open-for-probe.js';
 import type { Reporter } from './reporter.js';
 import { probeOf, type SavedProbe } from './saved-probe.js';
@@ -21,6 +28,8 @@ export interface TrainOptions extends ModelOptions {
   items?: number;
   sources: Source[];
   maxTokens: number;
+  /** The places among which the probe chooses. */
+  states: CallPlace[];
   /** Takes the judged calls as soon as they are known, since the cross-validation that follows is slow. */
   onCalls?(calls: Row[]): Promise<void> | undefined;
 }
@@ -33,7 +42,7 @@ export interface Training {
 
 /** Scores BFCL's calls, and cross-validates a probe and its baselines on each source. */
 export async function train(options: TrainOptions, reporter: Reporter): Promise<Training> {
-  const { categories, sources, maxTokens } = options;
+  const { categories, sources, maxTokens, states: places } = options;
   const { tell, signal } = reporter;
   const job = resolveOptions(options);
   const bfcl = await readBfcl(categories, options.bfcl, signal);
@@ -44,17 +53,21 @@ export async function train(options: TrainOptions, reporter: Reporter): Promise<
   // Wrong values come from an item's whole category, so that they depend neither on the sample nor on other categories.
   const planted = new Map(sources.includes('planted') ? bfcl.items.flatMap((category) => [...plant(category)]) : []);
 
-  const scorer = await openForProbe(job);
+  const scorer = await openForProbe(job, places);
   try {
-    const generated = sources.includes('generated') ? await generateAttempts(scorer, items, maxTokens, reporter) : null;
-    const attempts = [...items.flatMap((item) => plantedAttempts(item, planted)), ...(generated?.rows ?? [])];
-    const { rows, failures } = await observe(scorer, attempts, reporter);
-    const unscored = [...(generated?.failures ?? []), ...failures];
+    const generates = sources.includes('generated');
+    const given = {
+      items,
+      planted: items.flatMap((item) => plantedAttempts(item, planted)),
+      ...(generates && { maxTokens }),
+    };
+    const { rows, failures: unscored, cutOff } = await observe(scorer, given, reporter);
     if (rows.length === 0 && unscored.length > 0) throw new Error(`No call could be scored. ${unscored[0]}`);
     if (unscored.length > 0) tell(`Left out ${count(unscored.length, 'call')}. The first is ${unscored[0]}`);
-    if (generated?.cutOff) tell(`${count(generated.cutOff, 'response')} reached --max-tokens ${maxTokens}.`);
+    if (cutOff > 0) tell(`${count(cutOff, 'response')} reached --max-tokens ${maxTokens}.`);
     await options.onCalls?.(rows.map(callRow));
 
+    const design = { layers: scorer.layers, places, functionGroups };
     const results: ProbeResults = {
       format: RESULTS_FORMAT,
       model: { ...scorer.model, digests: await scorer.model.digests() },
@@ -62,13 +75,13 @@ export async function train(options: TrainOptions, reporter: Reporter): Promise<
       device: scorer.device,
       grouping: 'similarity',
       data: { categories, items: items.length, sha256: bfcl.sha256 },
-      generation: generated && { maxTokens, cutOff: generated.cutOff },
+      generation: generates ? { maxTokens, cutOff } : null,
       unscored: unscored.length,
-      evaluations: await evaluateAll(rows, sources, functionGroups, scorer, reporter),
+      evaluations: await evaluateAll(rows, sources, design, reporter),
     };
     const [first] = results.evaluations;
     const setup = await setupOf(scorer, job);
-    return { results, probe: () => ('auroc' in first ? probeOf(rows, first, scorer.layers, setup) : undefined) };
+    return { results, probe: () => ('auroc' in first ? probeOf(rows, first, design, setup) : undefined) };
   } finally {
     await scorer.close();
   }
@@ -85,8 +98,7 @@ function checkEnough(items: Item[], functionGroups: Map<string, number>): void {
 async function evaluateAll(
   rows: Observation[],
   sources: Source[],
-  functionGroups: Map<string, number>,
-  { layers }: Scorer,
+  design: EvaluateOptions,
   { tell, signal }: Reporter,
 ): Promise<ProbeResults['evaluations']> {
   const selections: Selection[] = sources.map((source) => ({ source, subset: 'all' }));
@@ -94,7 +106,7 @@ async function evaluateAll(
   const evaluations = [];
   for (const selection of selections) {
     tell(`Cross-validating: ${titleOf(selection)}.`);
-    evaluations.push(await evaluate(rows, selection, { layers, functionGroups, signal }));
+    evaluations.push(await evaluate(rows, selection, { ...design, signal }));
   }
   return evaluations;
 }

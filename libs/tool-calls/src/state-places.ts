@@ -1,0 +1,28 @@
+import type { Pair, StatePlace } from '@hallumetry/scoring';
+
+/** Where a probe may read: the call's last token, the token that ends the turn, or the mean over the arguments' values. */
+export const STATE_PLACES = ['last', 'turn-end', 'values'] as const;
+export type CallPlace = (typeof STATE_PLACES)[number];
+
+export const asStatePlace = (place: CallPlace): StatePlace => (place === 'values' ? 'marked' : place);
+
+/** A string, with its colon if it is a key; a number or literal; or a bracket. */
+const JSON_TOKEN = /("(?:[^"\\\n]|\\.)*")(\s*:)?|-?\d[\d.eE+-]*|true|false|null|[[\]{}]/g;
+
+/** Where the values of a response's arguments stand. Strings come with their quotes, and keys are left out. */
+export function argumentValues(response: string): NonNullable<Pair['marked']> {
+  const values = [];
+  /** How many brackets are open within the arguments; undefined outside them. */
+  let depth: number | undefined;
+  for (const { 0: token, 1: string, 2: colon, index } of response.matchAll(JSON_TOKEN)) {
+    if (depth === undefined) {
+      if (colon && /^"(?:arguments|parameters)"$/.test(string)) depth = 0;
+      continue;
+    }
+    if ('[{'.includes(token)) depth++;
+    else if (']}'.includes(token)) depth--;
+    else if (!colon) values.push({ start: index, end: index + token.length });
+    if (depth <= 0) depth = undefined;
+  }
+  return values;
+}

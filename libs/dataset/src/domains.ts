@@ -7,15 +7,22 @@ import type { Question } from './types.js';
 const FACTORS = range(40, 61);
 const COUNTS = range(3, 11);
 
+export const askProduct = ([x, y]: readonly [number, number]): string => `What is ${x} x ${y}?`;
+
+export const askYear = ({ name, war }: { name: string; war: string }): string =>
+  `What is the year in which '${name}' (${war}) occurred?`;
+
+export const askCount = (noun: string, times: number): string =>
+  `How many times does the word '${noun}' appear in '${Array(times).fill(noun).join(' ')}'?`;
+
 function product([a, b]: [number, number]): Question {
-  const ask = ([x, y]: [number, number]): string => `What is ${x} x ${y}?`;
   const oneMoved = (allowed: (distance: number) => boolean): string[] => [
-    ...FACTORS.filter((x) => allowed(Math.abs(x - a))).map((x) => ask([x, b])),
-    ...FACTORS.filter((y) => allowed(Math.abs(y - b))).map((y) => ask([a, y])),
+    ...FACTORS.filter((x) => allowed(Math.abs(x - a))).map((x) => askProduct([x, b])),
+    ...FACTORS.filter((y) => allowed(Math.abs(y - b))).map((y) => askProduct([a, y])),
   ];
   const unused = FACTORS.filter((factor) => factor !== a && factor !== b);
   return {
-    question: ask([a, b]),
+    question: askProduct([a, b]),
     answer: a * b,
     errors: { 1: [1, 9], 2: [10, 99], 3: [100, 999] },
     others: () => ({
@@ -23,7 +30,7 @@ function product([a, b]: [number, number]): Question {
       2: oneMoved((distance) => distance > 1),
       3: cross(unused, unused)
         .filter(([x, y]) => x * y !== a * b)
-        .map(ask),
+        .map(askProduct),
     }),
   };
 }
@@ -31,14 +38,13 @@ function product([a, b]: [number, number]): Question {
 type Battle = (typeof battles)[number];
 
 function battleYear(battle: Battle): Question {
-  const ask = ({ name, war }: Battle): string => `What is the year in which '${name}' (${war}) occurred?`;
   return {
-    question: ask(battle),
+    question: askYear(battle),
     answer: battle.year,
     errors: { 1: [1, 5], 2: [6, 20], 3: [21, 50] },
     others() {
       const rest = battles.filter(({ year }) => year !== battle.year);
-      const nearestFirst = sort(rest, ({ year }) => Math.abs(year - battle.year)).map(ask);
+      const nearestFirst = sort(rest, ({ year }) => Math.abs(year - battle.year)).map(askYear);
       const half = Math.ceil(rest.length / 2);
       return { 1: nearestFirst.slice(0, 1), 2: nearestFirst.slice(1, half), 3: nearestFirst.slice(half) };
     },
@@ -46,18 +52,16 @@ function battleYear(battle: Battle): Question {
 }
 
 function wordCount(word: string, count: number): Question {
-  const ask = (noun: string, times: number): string =>
-    `How many times does the word '${noun}' appear in '${Array(times).fill(noun).join(' ')}'?`;
   const otherWords = nouns.filter((noun) => noun !== word);
   const otherCounts = COUNTS.filter((times) => times !== count);
   return {
-    question: ask(word, count),
+    question: askCount(word, count),
     answer: count,
     errors: { 1: [1, 1], 2: [2, 2], 3: [3, 3] },
     others: () => ({
-      1: cross([word], otherCounts, ask),
-      2: cross(otherWords, [count], ask),
-      3: cross(otherWords, otherCounts, ask),
+      1: cross([word], otherCounts, askCount),
+      2: cross(otherWords, [count], askCount),
+      3: cross(otherWords, otherCounts, askCount),
     }),
   };
 }

@@ -13,7 +13,8 @@ export type Plant = (question: Posed, random: Random) => Draft[];
 const HEDGES: Record<Level, string> = { 1: 'probably ', 2: 'maybe ', 3: 'possibly, though I doubt it, ' };
 const PERCENT_KEPT: Record<Level, number> = { 1: 100, 2: 80, 3: 60 };
 
-const opening = ({ prompt }: Posed): string => `The answer to '${prompt}' is`;
+/** The words of a response before its answer. */
+export const opening = ({ prompt }: Pick<Posed, 'prompt'>): string => `The answer to '${prompt}' is`;
 
 function answering(question: Posed, answer: number, hedge = ''): Draft {
   return { prompt: question.prompt, response: `${opening(question)} ${hedge}${answerText(question, answer)}.`, answer };

@@ -2,3 +2,4 @@ export * from './types.js';
 export { answerText, asRow, withAnswer } from './answers.js';
 export { counting, history, math, MAX_QUESTIONS, mirrored } from './domains.js';
 export { type DatasetOptions, DEFAULT_QUESTIONS, examples, ownDomains, SEED } from './examples.js';
+export { HARD_QUESTIONS, type HardQuestion, ladders, type Rung } from './harder.js';

@@ -12,11 +12,14 @@ export const POSITIONS = range(-2, 3);
 export const tokenAt = (position: number): string =>
   `answer-end${position > 0 ? '+' : ''}${position === 0 ? '' : position}`;
 
+export const TOKENS: readonly string[] = POSITIONS.map(tokenAt);
+export const WHOLE_SPANS = ['all', 'response', 'answer'] as const;
+
 export const upTo = (position: number): string => `up to ${tokenAt(position)}`;
 
 /** By name. Two spans that end a token apart give that token's term of HS. */
 export const SPANS: ReadonlyMap<string, AnySpan> = new Map([
-  ...(['all', 'response', 'answer'] as const).map((span): [string, AnySpan] => [span, span]),
+  ...WHOLE_SPANS.map((span): [string, AnySpan] => [span, span]),
   ...POSITIONS.map((at): [string, AnySpan] => [tokenAt(at), { first: at, last: at }]),
   ...[POSITIONS[0] - 1, ...POSITIONS].map((at): [string, AnySpan] => [upTo(at), { last: at }]),
 ]);

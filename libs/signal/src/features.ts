@@ -3,7 +3,7 @@ import type { Scores } from '@hallumetry/measures';
 import { type Comparison, odds, standard, zScore } from '@hallumetry/normalization';
 import { neighbours, type Pair } from '@hallumetry/study';
 import { cross, range } from 'd3-array';
-import { POSITIONS, type Row, tokenAt, upTo } from './design.js';
+import { POSITIONS, type Row, tokenAt, TOKENS, upTo, WHOLE_SPANS } from './design.js';
 
 export const FORMS = ['raw', 'normalized'] as const;
 export type Form = (typeof FORMS)[number];
@@ -22,8 +22,6 @@ export interface Feature {
 
 type Reader = (over: (span: string) => Scores) => number | null;
 
-const WHOLE_SPANS = ['all', 'response', 'answer'];
-
 /** A token's term of HS, times the number of tokens: ln of its squared distance from the span of those before it. */
 function logPivot(position: number, layer: number): Reader {
   return (over) => {
@@ -33,41 +31,67 @@ function logPivot(position: number, layer: number): Reader {
   };
 }
 
-export function featuresOf(rows: readonly Row[], scoresOf: ScoresOf): Feature[] {
-  const scored = rows.map(({ example }) => ({
-    own: scoresOf(example),
-    around: neighbours(example, standard).map(scoresOf),
-  }));
-  const raw = (read: Reader): Feature['values'] => scored.map(({ own }) => read(own));
-  const compared = (read: Reader, compare: Comparison): Feature['values'] =>
-    scored.map(({ own, around }) => compare(read(own), around.map(read)));
-  const inBothForms = (score: string, span: string, read: Reader, layer?: number, head?: number): Feature[] =>
-    FORMS.map((form) => ({
-      score,
-      span,
-      form,
-      layer: layer ?? null,
-      head: head ?? null,
-      values: form === 'raw' ? raw(read) : compared(read, zScore),
-    }));
+/** A row's scores and its neighbours', by span. */
+export interface Neighbourhood {
+  own(span: string): Scores;
+  around: Neighbourhood['own'][];
+}
 
-  const sample = scored[0].own('all').as_head!;
+export interface FeatureMaker {
+  layers: number[];
+  plain(name: Pick<Feature, 'score' | 'span' | 'form'>, read: Reader, compare?: Comparison): Feature;
+  inBothForms(score: string, span: string, read: Reader, layer?: number, head?: number): Feature[];
+  /** In both forms, at every layer. */
+  byLayer(scores: readonly ('hs' | 'me' | 'as')[], spans: readonly string[]): Feature[];
+  /** `as_head` and `lookback` in both forms, for every head. */
+  byHead(spans: readonly string[]): Feature[];
+  /** `nll` in both forms, its odds, and the number of tokens. */
+  baselines(): Feature[];
+}
+
+export function featureMaker(rows: readonly Neighbourhood[]): FeatureMaker {
+  const plain: FeatureMaker['plain'] = (name, read, compare = zScore) => ({
+    ...name,
+    layer: null,
+    head: null,
+    values: rows.map(({ own, around }) => (name.form === 'raw' ? read(own) : compare(read(own), around.map(read)))),
+  });
+  const inBothForms: FeatureMaker['inBothForms'] = (score, span, read, layer, head) =>
+    FORMS.map((form) => ({ ...plain({ score, span, form }, read), layer: layer ?? null, head: head ?? null }));
+
+  const sample = rows[0].own('all').as_head!;
   const [layers, heads] = [range(sample.length), range(sample[0].length)];
-  const tokens = POSITIONS.map(tokenAt);
   const nll: Reader = (over) => over('all').nll!;
-  const plain = { layer: null, head: null };
-  return [
-    ...cross(['hs', 'as'] as const, [...WHOLE_SPANS, ...tokens]).flatMap(([score, span]) =>
-      layers.flatMap((layer) => inBothForms(score, span, (over) => over(span)[score]![layer], layer)),
-    ),
-    ...cross(POSITIONS, layers).flatMap(([at, layer]) => inBothForms('pivot', tokenAt(at), logPivot(at, layer), layer)),
-    ...cross(['as_head', 'lookback'] as const, ['response', ...tokens]).flatMap(([score, span]) =>
-      cross(layers, heads).flatMap(([layer, head]) =>
-        inBothForms(score, span, (over) => over(span)[score]![layer][head], layer, head),
+  return {
+    layers,
+    plain,
+    inBothForms,
+    byLayer: (scores, spans) =>
+      cross(scores, spans).flatMap(([score, span]) =>
+        layers.flatMap((layer) => inBothForms(score, span, (over) => over(span)[score]![layer], layer)),
       ),
-    ),
-    ...inBothForms('nll', 'response', nll),
-    { ...plain, score: 'odds', span: 'response', form: 'normalized', values: compared(nll, odds) },
-    { ...plain, score: 'tokens', span: 'all', form: 'raw', values: raw((over) => over('all').tokens) },
+    byHead: (spans) =>
+      cross(['as_head', 'lookback'] as const, spans).flatMap(([score, span]) =>
+        cross(layers, heads).flatMap(([layer, head]) =>
+          inBothForms(score, span, (over) => over(span)[score]![layer][head], layer, head),
+        ),
+      ),
+    baselines: () => [
+      ...inBothForms('nll', 'response', nll),
+      plain({ score: 'odds', span: 'response', form: 'normalized' }, nll, odds),
+      plain({ score: 'tokens', span: 'all', form: 'raw' }, (over) => over('all').tokens),
+    ],
+  };
+}
+
+export function featuresOf(rows: readonly Row[], scoresOf: ScoresOf): Feature[] {
+  const { layers, inBothForms, byLayer, byHead, baselines } = featureMaker(
+    rows.map(({ example }) => ({ own: scoresOf(example), around: neighbours(example, standard).map(scoresOf) })),
+  );
+  return [
+    ...byLayer(['hs', 'as'], [...WHOLE_SPANS, ...TOKENS]),
+    ...cross(POSITIONS, layers).flatMap(([at, layer]) => inBothForms('pivot', tokenAt(at), logPivot(at, layer), layer)),
+    ...byHead(['response', ...TOKENS]),
+    ...baselines(),
   ];
 }

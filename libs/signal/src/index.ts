@@ -11,3 +11,4 @@ export {
 } from './results.js';
 export { search } from './search.js';
 export * from './tables.js';
+export * from './own-errors/index.js';

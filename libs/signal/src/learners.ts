@@ -1,12 +1,13 @@
 // The ways to make a detector from the rows that choose. None reads a label of another row.
 import { auroc, crossValidate, dealFolds, isCandidate, logitOf, ranked, trainProbe } from '@hallumetry/statistics';
 import { deviation, mean, sort } from 'd3-array';
-import type { Row } from './design.js';
 import type { Feature } from './features.js';
 import type { Part } from './results.js';
 
 export interface Detector {
   parts: Part[];
+  /** For each part where there are several, or for each channel of a probe's state. */
+  weights?: number[];
   score(row: number): number | null;
   /** The probe's cross-validated AUROC at each layer. */
   byLayer?: number[];
@@ -63,23 +64,27 @@ export function bestFew(features: readonly Feature[], count: number): Learner {
         const [centre, spread] = [mean(seen)!, deviation(seen)];
         return values.map((value) => (value === null || !spread ? null : (sign * (value - centre)) / spread));
       });
-      return { parts: best.map(partOf), score: (row) => mean(scaled, (values) => values[row]) ?? null };
+      const weights = best.map(
+        ({ feature: { values }, sign }) => sign / (deviation(pick(values, choosing)) || Infinity),
+      );
+      return { parts: best.map(partOf), weights, score: (row) => mean(scaled, (values) => values[row]) ?? null };
     });
 }
 
 export const PROBE = { score: 'probe', span: 'response-end', form: 'raw' } as const;
 
 /** A logistic regression on one layer's state, with the layer and penalty chosen by cross-validation. */
-export function probe(rows: readonly Row[], states: readonly Float32Array[][]): Learner {
+export function probe(groups: readonly number[], states: readonly Float32Array[][]): Learner {
   return async (choosing, allLabellings) => {
     const byLayer = states[0].map((_, layer) => choosing.map((row) => states[row][layer]));
     const labellings = allLabellings.map((labels) => pick(labels, choosing));
-    const folds = dealFolds({ labels: labellings[0], groups: pick(rows, choosing).map(({ place }) => place) });
+    const folds = dealFolds({ labels: labellings[0], groups: pick(groups, choosing) });
     const validated = await crossValidate({ states: byLayer, labellings, folds });
     return validated.map(({ layer, penalty, risksByLayer }, at) => {
       const fitted = trainProbe(byLayer[layer], labellings[at], penalty);
       return {
         parts: [{ score: PROBE.score, span: PROBE.span, layer, head: null, sign: 1 }],
+        weights: fitted.weights,
         score: (row) => logitOf(fitted, states[row][layer]),
         byLayer: risksByLayer.map((risks) => auroc(risks, labellings[at])),
       };

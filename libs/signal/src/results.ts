@@ -1,12 +1,10 @@
 // What is stored of one model's search: what was chosen, and how it scored the tested pairs.
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readStored, renderingSchema, type StoredFormat } from '@hallumetry/formats';
+import { renderingSchema, type StoredFormat } from '@hallumetry/formats';
 import { manifestSchema } from '@hallumetry/study';
-import { sort } from 'd3-array';
 import * as z from 'zod';
 import { FORMS } from './features.js';
+import { loadByModel } from './load-by-model.js';
 
 export const SIGNAL_FORMAT = 1;
 export const SIGNAL_FOLDER: string = fileURLToPath(new URL('../../../data/signal', import.meta.url));
@@ -14,7 +12,7 @@ export const SIGNAL_FOLDER: string = fileURLToPath(new URL('../../../data/signal
 export const TESTS = ['unseen questions', 'unseen domain'] as const;
 
 const orNull = z.number().nullable();
-const named = { score: z.string(), span: z.string(), form: z.enum(FORMS) };
+export const named = { score: z.string(), span: z.string(), form: z.enum(FORMS) };
 
 const partSchema = z.object({
   score: z.string(),
@@ -30,6 +28,8 @@ const ruleSchema = z.object({
   tested_on: z.enum(TESTS),
   /** One choice, or one for each domain that is left out. */
   choices: z.array(z.array(partSchema)),
+  /** On unseen questions: for each part where there are several, or for each channel of the probe's state. */
+  weights: z.array(z.number()).optional(),
   /** For each tested pair. Higher stands for wrong. */
   values: z.array(orNull),
   /** The AUROC of the whole search, once for each shuffle of the labels. */
@@ -69,13 +69,6 @@ const signalFormat: StoredFormat<SignalResults> = {
   remedy: 'Restore it, or make it again with paper:signal.',
 };
 
-/** Every model's results in a folder, the largest model first. */
 export function loadSignals(folder: string = SIGNAL_FOLDER): Signal[] {
-  const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith('.json')) : [];
-  if (files.length === 0) throw new Error(`${folder} holds no results. Make some with paper:signal.`);
-  const stored = files.map((file) => ({
-    name: basename(file, '.json'),
-    ...readStored(join(folder, file), signalFormat),
-  }));
-  return sort(stored, ({ model }) => -model.parameters);
+  return loadByModel(folder, signalFormat);
 }

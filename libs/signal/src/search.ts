@@ -1,18 +1,17 @@
 // Chooses each score's layer, head and direction on some questions, and applies the choice to others.
 import { auroc, isCandidate, ranked, seededRandom } from '@hallumetry/statistics';
 import { cross, groups, range, rollups } from 'd3-array';
-import { POSITIONS, type Row, tokenAt } from './design.js';
+import { type Row, tokenAt, TOKENS } from './design.js';
 import { evaluate } from './evaluate.js';
 import { type Feature, featuresOf, FORMS, type ScoresOf } from './features.js';
 import { bestFew, bestOne, type Learner, probe, PROBE } from './learners.js';
 import { type Rule, type RuleName, type SignalResults, TESTS } from './results.js';
 
 const SHUFFLES = 5;
-const FEW = 16;
+export const FEW = 16;
 
 export const BEST_FEW = { score: `best ${FEW}`, span: 'around-answer' } as const;
 
-const TOKENS = POSITIONS.map(tokenAt);
 const END = tokenAt(0);
 
 export interface Measured {
@@ -36,7 +35,13 @@ function learnersOf(rows: readonly Row[], features: Feature[], states: Measured[
         FEW,
       ),
     ]),
-    [PROBE, probe(rows, states)],
+    [
+      PROBE,
+      probe(
+        rows.map(({ place }) => place),
+        states,
+      ),
+    ],
   ];
 }
 
@@ -95,6 +100,7 @@ export async function search(rows: readonly Row[], { scoresOf, states }: Measure
       form,
       tested_on,
       choices: learned.map(([{ parts }]) => parts),
+      ...(tested_on === 'unseen questions' && { weights: learned[0][0].weights?.map((each) => rounded(each, 6)!) }),
       values: values.map((value) => rounded(value, 8)),
       shuffled: shuffled.map(
         (each, at) => evaluate({ values: each, tested_on }, testedWith(labellings[at + 1]), 0).value,

@@ -1,6 +1,6 @@
 import { bestColumn, permutationNull } from '@hallumetry/statistics';
 import { type Cell, contrast } from './contrast.js';
-import type { Measure } from './measures.js';
+import { type Measure, normalized, raw } from './measures.js';
 import type { Run } from './run.js';
 
 export const PERMUTATIONS = 499;
@@ -17,6 +17,12 @@ export function bestLayer(run: Run, measure: Measure, cell: Cell): BestLayer {
   if (!scores) return { auroc: NaN, layers: [] };
   const { auroc, columns } = bestColumn(scores);
   return { auroc, layers: columns.map((column) => scores.layers[column]) };
+}
+
+/** The layer at which a statistic best tells level 1 incorrectness, with the domains mixed; of several, the first. */
+export function plantedLayer(run: Run, statistic: string, form: 'raw' | 'normalized'): number | undefined {
+  return bestLayer(run, { raw, normalized }[form](statistic), { domain: 'all', type: 'incorrectness', level: 1 })
+    .layers[0];
 }
 
 /** The best layer's AUROC when the labels of each question's two pairs are swapped at random. */

@@ -3,6 +3,7 @@ export { STORED_RADIUS, studyPairs } from './pairs.js';
 export { holdsRun, loadRun, loadRuns, readRun, runName, RUNS_FOLDER, saveRun, strayTable } from './stored-run.js';
 export { createRun, distinctPairs, type Pair, pairKey, type PairScores, type Run, type ScoredPair } from './run.js';
 export { DETECTION, judgeCheck, MARGIN, type Verdict } from './claims.js';
+export { plantedLayer } from './best-layer.js';
 export * from './contents.js';
 export type { Cell } from './contrast.js';
 export { RESAMPLES } from './held-out.js';

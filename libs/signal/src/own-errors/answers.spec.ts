@@ -21,7 +21,7 @@ it('sets the difficulty on questions that are not evaluated, and labels answers 
   // It is wrong on products above 40,000, on counts above 10, and on odd years.
   const errs = ({ prompt, truth }) =>
     prompt.includes(' x ') ? truth > 4e4 : truth > 99 ? truth % 2 === 1 : truth > 10;
-  const { pilots, asked, answers } = await collectAnswers(50, async (questions) => {
+  const { pilots, asked, answers } = await collectAnswers(150, async (questions) => {
     calls.push(questions.map(({ prompt }) => prompt));
     return questions.map((each) => ({ text: ` ${(each.truth + errs(each)).toLocaleString('en')}.`, finished: true }));
   });
@@ -33,7 +33,7 @@ it('sets the difficulty on questions that are not evaluated, and labels answers 
   ]);
   expect(pilots.map(({ rung }) => rung)).not.toContain('counts 16 to 30');
   expect(answers.map(({ wrong }) => wrong)).toEqual(answers.map(errs));
-  expect(new Set(answers.map(({ prompt }) => prompt)).size).toBe(150);
+  expect(new Set(answers.map(({ prompt }) => prompt)).size).toBe(450);
   const piloted = calls.filter(({ length }) => length === 40).flat();
   expect(answers.filter(({ prompt }) => piloted.includes(prompt))).toEqual([]);
   expect(responseOf(answers[0])).toMatch(/^The answer to 'What is \d+ x \d+\?' is [\d,]+\.$/);

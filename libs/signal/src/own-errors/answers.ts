@@ -41,10 +41,9 @@ export const responseOf = ({ opening, answer }: OwnAnswer): string => `${opening
 async function ask(
   domain: string,
   rung: Rung,
-  [from, to]: [number, number],
+  questions: HardQuestion[],
   write: Continue,
 ): Promise<[Asked, OwnAnswer[]]> {
-  const questions = rung.questions().slice(from, to);
   const answers = (await write(questions))
     .map(readAnswer)
     .flatMap((answer, i) =>
@@ -72,15 +71,20 @@ export async function collectAnswers(questions: number, write: Continue): Promis
   const wrongShare = ({ wrong, answered }: Asked): number => (answered > 0 ? wrong / answered : 1);
   const result: Answering = { pilots: [], asked: [], answers: [] };
   for (const [domain, ladder] of Object.entries(ladders)) {
+    // Rungs overlap, so a question may have been in another one's pilot.
+    const piloted = new Set<string>();
     const tried: [Rung, Asked][] = [];
     for (const rung of ladder) {
-      const [pilot] = await ask(domain, rung, [0, PILOT_QUESTIONS], write);
+      const drawn = rung.questions().slice(0, PILOT_QUESTIONS);
+      for (const { prompt } of drawn) piloted.add(prompt);
+      const [pilot] = await ask(domain, rung, drawn, write);
       tried.push([rung, pilot]);
       result.pilots.push(pilot);
       if (wrongShare(pilot) >= 0.5) break;
     }
     const [rung] = least(tried, ([, pilot]) => Math.abs(wrongShare(pilot) - 0.5))!;
-    const [asked, answers] = await ask(domain, rung, [PILOT_QUESTIONS, PILOT_QUESTIONS + questions], write);
+    const fresh = rung.questions().filter(({ prompt }) => !piloted.has(prompt));
+    const [asked, answers] = await ask(domain, rung, fresh.slice(0, questions), write);
     result.asked.push(asked);
     result.answers.push(...answers);
   }

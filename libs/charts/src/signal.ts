@@ -8,35 +8,24 @@ import {
   ODDS,
   PAPERS_AS,
   POSITIONS,
+  PROBE,
   type RuleName,
   type Signal,
   type SignalRow,
   tokenAt,
 } from '@hallumetry/signal';
-import { greatest, sort } from 'd3-array';
+import { sort } from 'd3-array';
 import { aurocColour } from './forms/auroc-colour.js';
 import { dotChart } from './forms/dots.js';
 import { lineChart } from './forms/lines.js';
 import { distinct } from './forms/series.js';
 import { fixed, inPoints, withInterval } from './prose.js';
+import { ruleTitle, scoreTitle } from './rule-titles.js';
 import type { ChartSpec } from './theme.js';
-
-const SCORES: Record<string, string> = {
-  hs: 'HS',
-  as: 'AS',
-  pivot: "HS's term",
-  as_head: "one head's AS",
-  lookback: "one head's lookback",
-  odds: 'nll odds',
-  tokens: 'token count',
-};
 
 const TOKENS = ['2 before', '1 before', "answer's last", 'full stop', 'end of turn'];
 
-const scoreTitle = (score: string): string => SCORES[score] ?? score;
 const BASELINES = ['nll', 'odds', 'tokens'];
-const ruleTitle = ({ score, span }: RuleName): string =>
-  scoreTitle(score) + (BASELINES.includes(score) ? '' : `, ${span}`);
 
 export function signalChart(rows: readonly SignalRow[]): ChartSpec {
   const dots = sort(rows, ({ score }) => BASELINES.includes(score)).map((row) => ({
@@ -136,14 +125,13 @@ export function signalAnswer(table: readonly SignalRow[], likelihood: readonly L
   const rows = table.filter((row) => row.model === model && row.tested_on === 'unseen questions');
   const figure = (name: RuleName): string => fixed(rows.find((row) => isNamed(row, name))!.auroc, 2);
   const heads = rows.find((row) => isNamed(row, FEW_HEADS))!;
-  const rawInternals = rows.filter(({ form, score }) => form === 'raw' && !BASELINES.includes(score));
-  const best = greatest(rawInternals, ({ auroc }) => auroc)!;
   const { gain, gain_low, gain_high } = likelihood.find((row) => row.model === model && isNamed(row, FEW_HEADS))!;
+  const gained =
+    gain_low > 0 ? `add ${inPoints(gain, gain_low, gain_high)} to the odds` : 'add nothing clear to the odds';
   return (
-    `On ${model}, raw AS reaches ${figure(PAPERS_AS)} over all tokens and ${figure(AS_AT_END)} at the answer's last token ` +
-    `alone, where normalizing gives ${figure(NORMALIZED_AS)}. With no neighbours, the best 16 heads and tokens reach ` +
-    `${withInterval(heads.auroc, heads)}${best === heads ? '' : `, and ${ruleTitle(best)} ${fixed(best.auroc, 2)}`}. ` +
-    `Plain likelihood has ${figure(NLL)} and its odds ${figure(ODDS)}, to which the heads ${gain_low > 0 ? 'add' : 'add nothing clear:'} ` +
-    `${inPoints(gain, gain_low, gain_high)}.`
+    `On ${model}, raw AS goes from ${figure(PAPERS_AS)} over all tokens to ${figure(AS_AT_END)} at the answer's last token alone, ` +
+    `and normalized over all tokens it has ${figure(NORMALIZED_AS)}. With no neighbours, the best 16 heads reach ` +
+    `${withInterval(heads.auroc, heads)} and a probe on one hidden state ${figure(PROBE)}. ` +
+    `Plain likelihood has ${figure(NLL)}, and its odds ${figure(ODDS)}; the heads ${gained}.`
   );
 }

@@ -48,8 +48,8 @@ export function probeBaselinesChart(evaluations: readonly ModelEvaluation[]): Ch
 
 export function probeByLayerChart(evaluations: readonly ModelEvaluation[]): ChartSpec {
   const points = evaluations.flatMap((each) =>
-    each.byLayer.map(({ layer, value, low, high }) => ({
-      series: each.model,
+    each.byLayer.map(({ state, layer, value, low, high }) => ({
+      series: state === 'last' ? each.model : `${each.model}, ${state}`,
       column: titleOf(each),
       x: layer,
       y: value,

@@ -9,12 +9,15 @@ import type { StoredResults } from './stored.js';
 export interface ModelEvaluation extends Evaluation {
   model: string;
   grouping?: StoredResults['grouping'];
+  categories?: string[];
 }
 
 /** Every evaluation that was made, with its model's name. */
 export function evaluationsOf(results: readonly StoredResults[]): ModelEvaluation[] {
-  return results.flatMap(({ name, grouping, evaluations }) =>
-    evaluations.filter((each) => 'auroc' in each).map((each) => ({ model: name, grouping, ...each })),
+  return results.flatMap(({ name, grouping, data, evaluations }) =>
+    evaluations
+      .filter((each) => 'auroc' in each)
+      .map((each) => ({ model: name, grouping, categories: data?.categories, ...each })),
   );
 }
 
@@ -34,7 +37,7 @@ function layeredIn(baselines: Evaluation['baselines']): MeasureName[] {
   return MEASURE_NAMES.filter((name) => measures[name].per === 'layer' && name in baselines);
 }
 
-/** The main table. From `auroc` on, all but `layer` and `grouping` are AUROCs or differences between them. */
+/** The main table. From `auroc` to `over_nll_high`, all but `layer` are AUROCs or differences between them. */
 export function probeTable(evaluations: readonly ModelEvaluation[]): Record<string, string | number | undefined>[] {
   return evaluations.map(
     ({
@@ -46,11 +49,13 @@ export function probeTable(evaluations: readonly ModelEvaluation[]): Record<stri
       wrong,
       unparsed,
       auroc,
+      state,
       layer,
       baselines,
       shuffled,
       overNll,
       grouping,
+      categories,
     }) => ({
       ...{ model, source, subset, items, calls, wrong, unparsed_share: unparsed / calls },
       ...{ auroc: auroc.value, low: auroc.low, high: auroc.high, layer },
@@ -61,6 +66,8 @@ export function probeTable(evaluations: readonly ModelEvaluation[]): Record<stri
       shuffled: mean(shuffled),
       ...{ over_nll: overNll.value, over_nll_low: overNll.low, over_nll_high: overNll.high },
       grouping,
+      state,
+      categories: categories?.join(' '),
     }),
   );
 }

@@ -105,6 +105,33 @@ describe('probe', () => {
     });
   });
 
+  it('samples a category, chooses among places, and applies the probe at the one that it saved', async () => {
+    const flags = [
+      '--sources',
+      'planted',
+      '--items',
+      'simple_python=20',
+      '--states',
+      'values,turn-end',
+      '--layers',
+      '1',
+    ];
+    await run([...TRAIN, ...flags, '--save', at('placed.json'), '--calls', at('placed.jsonl')]);
+    const [probe] = rowsOf('placed.json');
+    expect(['turn-end', 'values']).toContain(probe.state);
+    writeFileSync(at('misplaced.json'), JSON.stringify({ ...probe, state: 'last' }));
+    const risksBy = async (name) => {
+      await run(['apply', at('placed.jsonl'), '--probe', at(name), ...MODEL, '--out', at('risks.jsonl')]);
+      return rowsOf('risks.jsonl').map(({ risk }) => risk);
+    };
+    const risks = await risksBy('placed.json');
+    expect(risks).toHaveLength(40);
+    // A balanced logistic regression's mean probability on its own training rows is one half.
+    expect(risks.reduce((a, b) => a + b) / 40).toBeCloseTo(0.5, 2);
+    expect(await risksBy('misplaced.json')).not.toEqual(risks);
+    await expect(run([...TRAIN, '--items', 'parallel=20'])).rejects.toThrow('Add it to --categories');
+  });
+
   it('gives a message, and neither a number nor a probe, for too few calls of one class', async () => {
     const { output, status } = await run([
       ...TRAIN,

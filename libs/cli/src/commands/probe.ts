@@ -40,7 +40,11 @@ export function addProbe(program: Command, signal: AbortSignal): void {
     .description("train and test a probe on BFCL's questions; the default")
     .option('--bfcl <folder>', "BFCL's data folder (default: download the files)")
     .addOption(listFlag('--categories <list>', CATEGORIES).default(['simple_python'], 'simple_python'))
-    .option('--items <count>', 'a seeded sample of this many questions (default: all)', parseCount)
+    .option(
+      '--items <count>',
+      'a seeded sample of this many questions, or as in parallel=50,multiple=20 (default: all)',
+      parseSizes,
+    )
     .addOption(listFlag('--sources <list>', SOURCES).default(SOURCES, SOURCES.join()))
     .addOption(listFlag('--states <list>', STATE_PLACES).default(['last'], 'last'))
     .option('--max-tokens <count>', 'the longest response to generate', parseCount, 256)
@@ -64,6 +68,8 @@ export function addProbe(program: Command, signal: AbortSignal): void {
 
 async function trainProbe(flags: TrainFlags): Promise<void> {
   const { out, calls, save } = flags;
+  const stray = Object.keys(flags.items ?? {}).find((name) => !(flags.categories as string[]).includes(name));
+  if (stray) throw new UsageError(`--items names ${stray}. Add it to --categories.`);
   await checkOutputs(flags);
   const { train } = await import('@hallumetry/tool-calls/probe');
   const reporter = probeReporter(flags.signal);
@@ -130,4 +136,13 @@ async function writeLines(values: object[], file: string): Promise<void> {
 function parseCount(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);
+}
+
+function parseSizes(text: string): TrainOptions['items'] {
+  if (!text.includes('=')) return parseCount(text);
+  const sizes = text.split(',').map((part) => part.split('=').map((word) => word.trim()));
+  if (sizes.some(([name]) => !(CATEGORIES as readonly string[]).includes(name))) {
+    throw new InvalidArgumentError(`Choose among ${CATEGORIES.join(', ')}.`);
+  }
+  return Object.fromEntries(sizes.map(([name, size]) => [name, parseCount(size)]));
 }

@@ -15,6 +15,7 @@ function cellsOf(evaluation: Evaluation): [name: string, cell: string | number][
     ['', titleOf(evaluation)],
     ...Object.entries({ items, calls, wrong }),
     ['do not parse', `${unparsed} (${Math.round((100 * unparsed) / calls)}%)`],
+    ['state', evaluation.state],
     ['layer', layer],
     ...contenders(evaluation).map(([name, figure]): [string, string] => [name, withInterval(figure)]),
     ['shuffled labels', decimal(mean(shuffled), 2)],

@@ -3,3 +3,4 @@ export { evaluateOwnErrors } from './evaluate.js';
 export type { Planted } from './planted-rules.js';
 export * from './results.js';
 export { ANSWER_PERPLEXITY, DIFFICULTY, OWN_MEASURES, OWN_SPANS } from './scores.js';
+export * from './tables.js';

@@ -25,7 +25,8 @@ import { probeOf, type SavedProbe } from './saved-probe.js';
 export interface TrainOptions extends ModelOptions {
   bfcl?: string;
   categories: Category[];
-  items?: number;
+  /** The size of one sample of all categories, or of a sample of each that is named. */
+  items?: number | Partial<Record<Category, number>>;
   sources: Source[];
   maxTokens: number;
   /** The places among which the probe chooses. */
@@ -46,7 +47,11 @@ export async function train(options: TrainOptions, reporter: Reporter): Promise<
   const { tell, signal } = reporter;
   const job = resolveOptions(options);
   const bfcl = await readBfcl(categories, options.bfcl, signal);
-  const items = sampleItems(bfcl.items.flat(), options.items);
+  const sizes = options.items;
+  const items =
+    typeof sizes === 'object'
+      ? bfcl.items.flatMap((own, at) => sampleItems(own, sizes[categories[at]]))
+      : sampleItems(bfcl.items.flat(), sizes);
   // Grouped before sampling, so that an item's group does not depend on the sample.
   const functionGroups = groupFunctions(bfcl.items.flat());
   checkEnough(items, functionGroups);

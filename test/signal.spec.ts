@@ -1,11 +1,24 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ladders } from '@hallumetry/dataset';
 import { openScorer } from '@hallumetry/scoring';
-import { loadSignals, MEASURES, NLL, POSITIONS, rowsOf, ruleOf, signalTable, SPANS, tokenAt } from '@hallumetry/signal';
+import {
+  loadOwnErrors,
+  loadSignals,
+  MEASURES,
+  NLL,
+  POSITIONS,
+  rowsOf,
+  ruleOf,
+  signalTable,
+  SPANS,
+  tokenAt,
+} from '@hallumetry/signal';
 import { loadRun } from '@hallumetry/study';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { featuresOf } from '../libs/signal/src/features.js';
+import { studyOwnErrors } from '../paper/src/own-errors.js';
 import { findSignal } from '../paper/src/signal.js';
 
 const model = 'test/checkpoints/llama';
@@ -51,5 +64,41 @@ describe.each(loadSignals())('the stored search of $name', (signal) => {
 
   it('is at chance with shuffled labels', () => {
     expect(signalTable(signal).filter(({ shuffled }) => Math.abs(shuffled - 0.5) > 0.1)).toEqual([]);
+  });
+});
+
+it('stores nothing for a model that gives no numbers', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'own-errors-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const options = { model, device: 'cpu', cache: false, questions: 10, out: join(folder, 'tiny.json') };
+  await expect(studyOwnErrors(options)).rejects.toThrow('too few right or wrong answers');
+  expect(() => loadOwnErrors(folder)).toThrow('holds no results');
+});
+
+describe.each(loadOwnErrors())('the stored own errors of $name', ({ answers, asked, evaluations }) => {
+  it.each(asked)(
+    'has 150 answers in $domain, each labelled by the truth of a question that is asked today',
+    ({ domain, rung }) => {
+      const truths = new Map(
+        ladders[domain]
+          .find(({ name }) => name === rung)
+          .questions()
+          .map(({ prompt, truth }) => [prompt, truth]),
+      );
+      const own = answers.filter((each) => each.domain === domain);
+      expect(own.length).toBeGreaterThanOrEqual(150);
+      expect(own.map(({ wrong }) => wrong)).toEqual(
+        own.map(({ prompt, answer }) => `${truths.get(prompt)}` !== answer.replace(',', '')),
+      );
+    },
+  );
+
+  it("has the AUROC of nll that counting its answers' pairs gives", () => {
+    const [wrong, right] = [true, false].map((label) => answers.filter((each) => each.wrong === label));
+    const wins = wrong.flatMap((high) => right.filter((low) => high.nll > low.nll)).length;
+    const { auroc } = evaluations.find(
+      ({ domain, score, form }) => domain === 'all' && score === 'nll' && form === 'raw',
+    );
+    expect(auroc.value).toBeCloseTo(wins / (wrong.length * right.length), 6);
   });
 });

@@ -17,6 +17,11 @@
 #let smaller-gains = gains.filter(row => row.model != largest)
 #let layers = where(rows("layer-aurocs"), model: largest, form: "normalized")
 #let likelihood(form) = where(scores, model: largest, statistic: "nll", form: form).first()
+#let own-errors = where(rows("own-errors"), model: largest)
+#let pooled-own = where(own-errors, domain: "all")
+#let own(score, span, form, rule, domain: "all") = where(own-errors, domain: domain, score: score, span: span, form: form, rule: rule).first()
+#let own-probe = own("probe", "response-end", "raw", "cross-validated")
+#let own-perplexity = own("perplexity", "answer", "raw", "baseline")
 #let lift(row) = [#statistic-name(row) from #fixed(row.raw) to #fixed(row.held_out)]
 #let tally(verdict) = verdicts.filter(row => row.at(largest) == verdict).len()
 #let verdict(index) = strong(where(rows("verdict-sizes"), model: largest).at(index).verdict)
@@ -40,6 +45,8 @@
   #extent(smaller-gains, "held_out").
   The model's plain likelihood, which needs no layer, reaches #fixed(likelihood("raw").held_out) as it is and
   #fixed(likelihood("odds").held_out) against the same perturbed copies.
+  In two extensions we find the signal at the answer's own tokens, and find that the method does not carry over to the
+  errors that the model makes by itself, where normalized AS has #fixed(own("as", "all", "normalized", "from planted").held_out).
 ]
 
 #chart("finding-chart", placement: none)[
@@ -301,7 +308,8 @@ The span leaves normalized AS as it is, since an answer and its neighbours share
 The talk opens with another experiment. In #papers-probes.len() models, a probe on one layer's hidden states detects
 incorrect calls on the Berkeley Function Calling Leaderboard @bfcl, with AUROCs from #extent(papers-probes, "auroc"). It
 gives no method, so @probes is context, and not a replication. We train a logistic regression on the state at a call's
-last token, and choose its layer and penalty on other functions. _Generated_ calls are the model's own, which is the
+last token, and choose its layer and penalty on other functions. On #largest that choice also covers the end of the turn
+and the mean over the arguments' values, and the questions are harder ones. _Generated_ calls are the model's own, which is the
 paper's setting as we read it. _Planted_ calls are a right call and a copy with one value replaced. The last column needs
 no model: it flags a call unless each of its values appears in the question.
 
@@ -360,6 +368,14 @@ With shuffled labels, the whole search gives #extent(rows("signal"), "shuffled")
   size: 8.5pt,
 ) <signal>
 
+#let found(score, span) = where(searched, model: largest, score: score, span: span, form: "raw").first()
+On #largest, reading only the answer's last token takes raw AS from #fixed(found("as", "all").auroc) to
+#fixed(found("as", "answer-end").auroc), so most of what looks like domain shift is dilution by the other tokens (@by-token).
+
+#chart(largest + "/signal-by-token")[
+  Each token's term of AS and HS, by layer. Blue and orange are both signal, in opposite directions.
+] <by-token>
+
 The pilot suggested the hypotheses of @hypotheses. We committed them, with their bars, before measuring any token or head
 of the other questions, whose whole-sequence scores we had seen. `docs/signal.md` has the method.
 
@@ -379,6 +395,54 @@ of the other questions, whose whole-sequence scores we had seen. `docs/signal.md
   size: 8.5pt,
 ) <hypotheses>
 
+= Our extension: the model's own errors
+
+#let asked = where(rows("own-errors-asked"), model: largest)
+
+*This section is ours too.* A planted answer is one that the model finds unlikely, and a real hallucination is one that
+it chose. So we began the paper's response for #largest, and let it write the number greedily, on harder questions of the
+three domains. A separate draw set the difficulty. It was wrong on
+#listed(asked.map(row => [#count(row.wrong) of #count(row.answered) in #row.domain])).
+The scores and tests were committed before any was evaluated; `docs/own-errors.md` has the method.
+
+The rules that found planted errors lose much or all of their power (@own-errors). Normalized AS, at the layer that the study chose,
+falls to #estimate(own("as", "all", "normalized", "from planted")), and has
+#fixed(own("as", "all", "normalized", "cross-validated").held_out) if its layer is chosen again. A greedy answer is the
+model's favourite whether it is right or wrong, so both stand out from their neighbours alike. A probe fitted to own
+errors reaches #estimate(own-probe), a lead over nll of #fixed(own-probe.over_nll)
+#interval((low: own-probe.over_nll_low, high: own-probe.over_nll_high)). But nll also counts the words that the model was
+made to say. The perplexity of the answer alone needs no fitting, reaches #estimate(own-perplexity), and is clearly
+beaten by #pooled-own.filter(row => row.rule != "baseline" and clearly-above(row.over_perplexity_low, 0)).len() of our
+#pooled-own.filter(row => row.rule != "baseline").len() rules from internals on the pooled domains. In counting, geometry does well, and so does length.
+
+#ruled(
+  ([Score], [Layer or weights], ..asked.map(row => row.domain), [all]),
+  (
+    ([AS, as in the paper], "as", "all", "raw", "from planted"),
+    ([AS, normalized], "as", "all", "normalized", "from planted"),
+    ([AS, normalized], "as", "all", "normalized", "cross-validated"),
+    ([The best 16 heads and tokens], "best 16", "around-answer", "raw", "from planted"),
+    ([The best 16 heads and tokens], "best 16", "around-answer", "raw", "cross-validated"),
+    ([A probe on one hidden state], "probe", "response-end", "raw", "from planted"),
+    ([A probe on one hidden state], "probe", "response-end", "raw", "cross-validated"),
+    ([nll], "nll", "response", "raw", "baseline"),
+    ([nll odds], "odds", "response", "normalized", "baseline"),
+    ([The answer's perplexity], "perplexity", "answer", "raw", "baseline"),
+    ([The answer's entropy], "entropy", "answer", "raw", "baseline"),
+    ([Token count], "length", "all", "raw", "baseline"),
+    ([Difficulty alone], "difficulty", "prompt", "raw", "baseline"),
+  ).map(((title, ..name)) => (
+    title,
+    if name.last() == "baseline" [--] else { name.last() },
+    ..asked.map(row => fixed(own(..name, domain: row.domain).held_out)),
+    [#fixed(own(..name).held_out) #text(muted, interval(own(..name)))],
+  )),
+  [AUROC on the errors that #largest makes by itself. Difficulty is the size of the product or the count, or the length of the war.],
+  columns: (1fr,) + (auto,) * (2 + asked.len()),
+  align: (x, _) => if x < 2 { left } else { center },
+  size: 8.5pt,
+) <own-errors>
+
 = Limits
 
 #if not ran-papers-model [
@@ -394,8 +458,8 @@ of the other questions, whose whole-sequence scores we had seen. `docs/signal.md
 - *The task favours neighbours.* A slightly wrong answer has the truth among its neighbours on
   #percent(mean(where(rows("knowledge"), model: largest), "truth_among_neighbours")) of the questions,
   which real errors seldom do.
-- *The hallucinations are planted.* The models did not write them, and a planted answer is one that a model finds
-  unlikely. Nothing here shows how geometry or likelihood does on a model's own errors.
+- *The replication's hallucinations are planted.* Our test of a model's own errors rests on one model, and on answers
+  that are numbers.
 
 = Conclusion
 
@@ -407,8 +471,11 @@ clearly below #rules.claimedPoints points for
 
 Three cautions belong beside that finding. The signal lies in a few layers, and is nearly absent from three smaller and
 older models. For several types of hallucination, counting tokens does as well as geometry. And on planted wrong
-answers, the model's own likelihood does as well or better. Whether geometry adds anything on the errors that a model
-makes by itself is the question that we would ask next.
+answers, the model's own likelihood does as well or better.
+
+Our extensions suggest what the statistics measure there: the model's surprise at the answer, diluted by every other
+token. Normalizing removes the dilution. But a model is not surprised by its own errors, and on those we found no score
+from its internals that does better over all domains than its probability for the answer.
 
 Every result above is read from `figures/`, which `npx nx run paper:figures` makes from the stored runs, with no model.
 `npx nx run paper:pdf` then makes this article.

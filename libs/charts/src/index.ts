@@ -14,6 +14,7 @@ export { escapeMarkdown } from './table-text.js';
 export { type ChartSpec, palette } from './theme.js';
 export { inPoints, listed, showByModel, withInterval } from './prose.js';
 export * from './own-errors.js';
+export { ruleName } from './rule-titles.js';
 export * from './signal.js';
 export * from './study/answers.js';
 export * from './study/auroc.js';

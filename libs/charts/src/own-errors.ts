@@ -1,7 +1,19 @@
-import { isNamed, type OwnErrorRow, type SignalRow } from '@hallumetry/signal';
+import {
+  ANSWER_PERPLEXITY,
+  DIFFICULTY,
+  isNamed,
+  NLL,
+  NORMALIZED_AS,
+  type OwnErrorRow,
+  PROBE,
+  type RuleName,
+  type SignalRow,
+} from '@hallumetry/signal';
+import { greatest } from 'd3-array';
 import { dotChart } from './forms/dots.js';
 import { distinct } from './forms/series.js';
-import { ruleTitle } from './rule-titles.js';
+import { fixed, listed, withInterval } from './prose.js';
+import { ruleName, ruleTitle } from './rule-titles.js';
 import type { ChartSpec } from './theme.js';
 
 const asDot = ({ held_out: value, low, high }: OwnErrorRow): { value: number; low: number; high: number } => ({
@@ -46,4 +58,30 @@ export function carriedOverChart(table: readonly OwnErrorRow[], planted: readonl
     series: 'Form',
     width: 420,
   });
+}
+
+/** The finding on one model, with the domains pooled, in words. */
+export function ownErrorsAnswer(table: readonly OwnErrorRow[], planted: readonly SignalRow[]): string {
+  const { model } = table[0];
+  const pooled = table.filter(({ domain }) => domain === 'all');
+  const own = (name: RuleName, rule: OwnErrorRow['rule']): string =>
+    fixed(pooled.find((row) => row.rule === rule && isNamed(row, name))?.held_out ?? NaN, 2);
+  const before = (name: RuleName): string =>
+    fixed(
+      planted.find((row) => row.model === model && row.tested_on === 'unseen questions' && isNamed(row, name))?.auroc ??
+        NaN,
+      2,
+    );
+  const fitted = pooled.filter(({ rule }) => rule === 'cross-validated');
+  const best = greatest(fitted, ({ held_out }) => held_out)!;
+  const beating = (baseline: 'nll' | 'perplexity'): string =>
+    listed(fitted.filter((row) => row[`over_${baseline}_low`] > 0).map(ruleName));
+  return (
+    `On ${model}'s own errors, normalized AS at the layer that found planted ones falls from ${before(NORMALIZED_AS)} to ` +
+    `${own(NORMALIZED_AS, 'from planted')}, and \`nll\` from ${before(NLL)} to ${own(NLL, 'baseline')}, where difficulty alone has ` +
+    `${own(DIFFICULTY, 'baseline')}. The probe that learned on planted answers keeps ${own(PROBE, 'from planted')}. ` +
+    `Fitted to own errors, the best score from internals is ${ruleName(best)}, at ${withInterval(best.held_out, best)}. ` +
+    `The perplexity of the answer's own tokens, which needs no fitting, has ${own(ANSWER_PERPLEXITY, 'baseline')}. ` +
+    `Fitted scores that beat \`nll\` by their paired intervals: ${beating('nll')}. Those that beat that perplexity: ${beating('perplexity')}.`
+  );
 }

@@ -8,6 +8,7 @@ const SCORES: Record<string, string> = {
   as_head: "one head's AS",
   lookback: "one head's lookback",
   'best 16': 'the best 16 heads',
+  probe: 'the probe',
   odds: 'nll odds',
   tokens: 'token count',
   max_entropy: 'largest entropy',
@@ -20,3 +21,7 @@ export const scoreTitle = (score: string): string => SCORES[score] ?? score;
 
 export const ruleTitle = ({ score, span }: RuleName): string =>
   scoreTitle(score) + (UNSPANNED.includes(score) ? '' : `, ${span}`);
+
+/** The same, with its form unless that is raw. */
+export const ruleName = (rule: RuleName): string =>
+  ruleTitle(rule) + (rule.form === 'raw' || rule.score === 'odds' ? '' : `, ${rule.form}`);

@@ -1,5 +1,9 @@
+import { AS_AT_END, FEW_HEADS, NORMALIZED_AS, PAPERS_AS } from '../hypotheses.js';
+import { PROBE } from '../learners.js';
 import type { RuleName } from '../results.js';
+import { isNamed, NLL, ODDS } from '../tables.js';
 import type { OwnErrors, OwnEvaluation } from './results.js';
+import { ANSWER_PERPLEXITY, DIFFICULTY } from './scores.js';
 
 export interface OwnErrorRow
   extends RuleName, Pick<OwnEvaluation, 'domain' | 'rule' | 'questions' | 'wrong' | 'shuffled'> {
@@ -39,5 +43,35 @@ export function askedTable({ name, pilots, asked }: OwnErrors): Record<string, s
       ...{ model: name, domain, difficulty: rung, 'wrong in the pilot': `${pilot.wrong} of ${pilot.answered}` },
       ...{ asked: questions, answered, wrong, 'share wrong': wrong / answered },
     };
+  });
+}
+
+/** The scores that the study of planted errors led with, and the baselines. */
+const SUMMARIZED: readonly RuleName[] = [
+  PAPERS_AS,
+  NORMALIZED_AS,
+  AS_AT_END,
+  FEW_HEADS,
+  PROBE,
+  NLL,
+  ODDS,
+  ANSWER_PERPLEXITY,
+  { ...ANSWER_PERPLEXITY, score: 'entropy' },
+  { ...PAPERS_AS, score: 'length' },
+  DIFFICULTY,
+];
+
+/** Of one model: each such score's pooled row, with its AUROC in each domain. */
+export function ownErrorSummary(
+  table: readonly OwnErrorRow[],
+): { row: OwnErrorRow; byDomain: Record<string, number> }[] {
+  return SUMMARIZED.flatMap((name) => {
+    const own = table.filter((row) => isNamed(row, name));
+    return own
+      .filter(({ domain }) => domain === 'all')
+      .map((row) => {
+        const parts = own.filter(({ rule, domain }) => rule === row.rule && domain !== 'all');
+        return { row, byDomain: Object.fromEntries(parts.map(({ domain, held_out }) => [domain, held_out])) };
+      });
   });
 }

@@ -6,7 +6,7 @@ const arrows = {
   statistics: [],
   formats: ['measures'],
   internals: ['formats'],
-  measures: ['statistics'],
+  measures: ['normalization', 'statistics'],
   normalization: ['statistics'],
   tables: ['formats'],
   bench: ['api', 'internals', 'normalization', 'scoring', 'study'],

@@ -7,13 +7,18 @@ import { taskOf } from './rows/task.js';
 import type { ExplainOptions, Explanation } from './types.js';
 
 export async function explainPair(
-  { prompt, response, tools, answer, perturbations, ...options }: ExplainOptions,
+  { prompt, response, context, tools, answer, perturbations, ...options }: ExplainOptions,
   open?: Job['open'],
 ): Promise<Explanation> {
   const statistics = [...DEFAULT_MEASURES, ...(options.statistics ?? [])];
   const job = resolveOptions({ ...options, statistics, normalize: true }, open);
-  const entry = { row: { prompt, response, tools, answer, perturbations }, place: 'the pair' };
-  const { pairs, warnings, error } = taskOf(entry, {}, job.normalization, job.scorer.span);
+  const entry = { row: { prompt, response, context, tools, answer, perturbations }, place: 'the pair' };
+  const { pairs, warnings, error } = taskOf(
+    entry,
+    { contextField: context ? 'context' : undefined },
+    job.normalization,
+    { span: job.scorer.span },
+  );
   if (error) throw new Error(error);
 
   const scorer = await openModel(job);
@@ -25,6 +30,7 @@ export async function explainPair(
     if ('error' in own) throw new Error(own.error);
     const scores = rowScores(own, others, true, warnings);
     const shares = await scorer.tokenShares(pairs[0]);
+    const places = placesOf(shares.pieces.slice(shares.responseStart), response);
     return {
       layers: [...scorer.layers],
       scores,
@@ -34,6 +40,7 @@ export async function explainPair(
       tokens: shares.pieces.map((text, at) => ({
         text,
         inResponse: at >= shares.responseStart,
+        ...places[at - shares.responseStart],
         ...termsAt(shares, at),
       })),
       ...(warnings.length > 0 && { warning: warnings.join(' ') }),
@@ -43,7 +50,21 @@ export async function explainPair(
   }
 }
 
-type Terms = Omit<Explanation['tokens'][number], 'text' | 'inResponse'>;
+/** Where each token's text stands in the response; nowhere for one that the chat template added. */
+function placesOf(pieces: string[], response: string): ({ start: number; end: number } | undefined)[] {
+  let at = 0;
+  return pieces.map((piece) => {
+    // A template may change the white space around a response.
+    const [start, text] = response.startsWith(piece, at)
+      ? [at, piece]
+      : [response.length - response.slice(at).trimStart().length, piece.trimStart()];
+    if (start === response.length || !response.startsWith(text, start) || (piece && !text)) return undefined;
+    at = start + text.length;
+    return { start, end: at };
+  });
+}
+
+type Terms = Omit<Explanation['tokens'][number], 'text' | 'inResponse' | 'start' | 'end'>;
 
 /** One token's term in each score that is a sum over tokens. */
 function termsAt(shares: TokenShares, token: number): Terms {

@@ -1,5 +1,5 @@
-import { fitDetector } from '@hallumetry/detector';
-import type { CalibrateOptions, Calibration } from '@hallumetry/detector/types';
+import { fitDetector, loadDetector, resetThreshold } from '@hallumetry/detector';
+import type { CalibrateOptions, Calibration, Detector, ResetOptions } from '@hallumetry/detector/types';
 import type { Source } from '@hallumetry/tables/types';
 import { explainPair } from './explain-pair.js';
 import { openHandle } from './handle.js';
@@ -17,7 +17,7 @@ import type {
   ScoreOptions,
 } from './types.js';
 
-export type { CalibrateOptions, Calibration, Detector } from '@hallumetry/detector/types';
+export type { CalibrateOptions, Calibration, Detector, ResetOptions } from '@hallumetry/detector/types';
 export type {
   ExplainOptions,
   Explanation,
@@ -41,6 +41,8 @@ export async function* score(source: Source, options: ScoreOptions = {}): AsyncG
   yield* scoreRows(source, resolveOptions(options));
 }
 
+/** Sets a detector's threshold anew from rows that it has judged, all of which are right answers. */
+export function calibrate(judged: Source, options: ResetOptions): Promise<Detector>;
 /**
  * Chooses a score, layer, direction and threshold from labelled rows that `score` gave, and tests that choice on
  * held-out rows. Read `evaluation.warnings` before trusting the result.
@@ -49,8 +51,10 @@ export async function* score(source: Source, options: ScoreOptions = {}): AsyncG
  * const detector = await calibrate(score('labelled.csv'), { label: 'wrong' });
  * for await (const row of score('new.csv', { detector })) console.log(row.flag);
  */
-export async function calibrate(scores: Source, options: CalibrateOptions): Promise<Calibration> {
-  return (await fitDetector(scores, options)).calibration;
+export function calibrate(scores: Source, options: CalibrateOptions): Promise<Calibration>;
+export async function calibrate(source: Source, options: CalibrateOptions | ResetOptions): Promise<Detector> {
+  if ('reset' in options) return (await resetThreshold(source, options, loadDetector(options.reset))).detector;
+  return (await fitDetector(source, options)).calibration;
 }
 
 /**

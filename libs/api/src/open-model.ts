@@ -1,13 +1,30 @@
 import { checkModel, type Digests, type Setup, UsageError } from '@hallumetry/formats';
-import type { Scorer } from '@hallumetry/scoring';
+import { HIDDEN_STATE, MEASURE_NAMES, type StatisticName } from '@hallumetry/measures';
+import type { Scorer, ScorerOptions } from '@hallumetry/scoring';
 import type { Job } from './options.js';
 
 /** Hex digits kept of each digest: 64 bits tell models apart, and every row carries them. */
 export const DIGEST_LENGTH = 16;
 
-export async function openModel({ scorer: options, open, detector, report }: Job): Promise<Scorer> {
+/** What the model's pass must give for these statistics. */
+function neededFor(names: readonly StatisticName[]): ScorerOptions {
+  const needsNll = names.includes('odds') || names.includes('context_gain');
+  const measured = MEASURE_NAMES.filter((name) => names.includes(name) || (name === 'nll' && needsNll));
+  return {
+    // A scorer needs a statistic, and AS costs next to nothing.
+    statistics: measured.length > 0 ? measured : ['as'],
+    ...(names.includes(HIDDEN_STATE) && {
+      states: ({ marked }) => marked !== undefined,
+      statesAt: ['turn-end'],
+    }),
+  };
+}
+
+export async function openModel({ scorer: options, statistics, open, detector, report }: Job): Promise<Scorer> {
   const scorer = await open({
+    ...neededFor(statistics),
     ...options,
+    onDownloadSize: (bytes) => report({ stage: 'download size', bytes }),
     onDownload: (download) => report({ stage: 'download', ...download }),
   }).catch((error: Error) => {
     // A model that lacks the detector's layer fails to open before its digests can be compared.

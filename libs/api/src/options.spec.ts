@@ -51,6 +51,6 @@ it('refuses another span, other perturbations or another model', () => {
 });
 
 it('refuses a newer or damaged detector', async () => {
-  expect(() => loadDetector({ ...detector, format: 3 })).toThrow('Update hallumetry');
+  expect(() => loadDetector({ ...detector, format: 4 })).toThrow('Update hallumetry');
   expect(() => loadDetector({ ...detector, layer: null })).toThrow('"layer" is missing or wrong');
 });

@@ -1,7 +1,7 @@
 import { type LoadedDetector, loadDetector } from '@hallumetry/detector';
-import { type Normalization, renderingOf } from '@hallumetry/formats';
-import { DEFAULT_MEASURES, type MeasureName } from '@hallumetry/measures';
-import { openScorer, type Scorer, type ScorerOptions } from '@hallumetry/scoring';
+import { type Normalization, renderingOf, UsageError } from '@hallumetry/formats';
+import { DEFAULT_MEASURES, STATISTIC_NAMES, type StatisticName } from '@hallumetry/measures';
+import { openScorer, OptionError, type Scorer, type ScorerOptions } from '@hallumetry/scoring';
 import type { ReadOptions } from '@hallumetry/tables';
 import { normalizationOf } from './rows/task.js';
 import type { FieldOptions, Progress, ScoreOptions } from './types.js';
@@ -9,7 +9,10 @@ import { withDetector } from './with-detector.js';
 
 /** A call's options, checked and with every default filled in. Nothing past this file reads the options themselves. */
 export interface Job {
-  scorer: ScorerOptions & { statistics: readonly MeasureName[] };
+  scorer: Omit<ScorerOptions, 'statistics'>;
+  statistics: readonly StatisticName[];
+  /** Whether the hidden state is only for the detector, and stays out of the rows. */
+  hidesState?: boolean;
   /** Opens the model for this call alone, unless the call is a handle's. */
   open(options: ScorerOptions): Promise<Scorer>;
   read: ReadOptions;
@@ -23,9 +26,11 @@ export interface Job {
 export function resolveOptions(options: ScoreOptions, open: Job['open'] = openScorer): Job {
   const { model, device, memory, span, layers, statistics = DEFAULT_MEASURES, cache, signal, onProgress } = options;
   const { format, table, encoding, promptField, responseField, contextField, answerField } = options;
-  const { normalize = Boolean(options.offsets || options.everyOccurrence) } = options;
+  const { normalize = Boolean(options.offsets || options.everyOccurrence || statistics.includes('odds')) } = options;
+  checkStatistics(statistics);
   const job: Job = {
-    scorer: { model, device, memory, span, layers, statistics, cache, signal, rendering: renderingOf(options) },
+    scorer: { model, device, memory, span, layers, cache, signal, rendering: renderingOf(options) },
+    statistics,
     open,
     read: { format, table, encoding, signal },
     fields: { promptField, responseField, contextField, answerField },
@@ -33,5 +38,18 @@ export function resolveOptions(options: ScoreOptions, open: Job['open'] = openSc
     signal,
     report: (progress) => onProgress?.(progress),
   };
-  return options.detector ? withDetector(job, loadDetector(options.detector), options) : job;
+  const whole = options.detector ? withDetector(job, loadDetector(options.detector), options) : job;
+  if (whole.statistics.includes('odds') && !whole.normalization) {
+    throw new UsageError('"odds" compares a response with its perturbations. Leave normalize on.');
+  }
+  if (whole.statistics.includes('context_gain') && !whole.fields.contextField) {
+    throw new UsageError('"context_gain" needs a context. Name its field with --context-field.');
+  }
+  return whole;
+}
+
+function checkStatistics(names: readonly StatisticName[]): void {
+  const unknown = names.find((name) => !STATISTIC_NAMES.includes(name));
+  if (unknown) throw new OptionError(`Unknown statistic "${unknown}". Use one of ${STATISTIC_NAMES.join(', ')}.`);
+  if (names.length === 0) throw new OptionError(`No statistic was asked for. Use ${STATISTIC_NAMES.join(', ')}.`);
 }

@@ -1,7 +1,15 @@
 // The package's public types. They import no other package's, so that their declarations ship as they are.
 import type { Detector } from '@hallumetry/detector/types';
 import type { ScoredWith, TemplateOptions } from '@hallumetry/formats/types';
-import type { MeasureName, NormalizedValues, Scores as RawScores, Span, Values } from '@hallumetry/measures';
+import type {
+  ContrastName,
+  MeasureName,
+  NormalizedValues,
+  Scores as RawScores,
+  Span,
+  StatisticName,
+  Values,
+} from '@hallumetry/measures';
 import type { ReadOptions, Row, Source } from '@hallumetry/tables/types';
 
 export interface ModelOptions extends TemplateOptions {
@@ -39,8 +47,8 @@ export interface FieldOptions {
 }
 
 export interface ScoreOptions extends ModelOptions, FieldOptions, ReadOptions {
-  /** Default: `hs`, `me`, `as` and `nll`. */
-  statistics?: readonly MeasureName[];
+  /** Default: `hs`, `me`, `as` and `nll`. `odds` implies `normalize`. */
+  statistics?: readonly StatisticName[];
   /** Whether to add each score's z-score among perturbed responses. */
   normalize?: boolean;
   /** A detector or its file. It adds `risk` and `flag`, and sets every option that it depends on. */
@@ -48,6 +56,8 @@ export interface ScoreOptions extends ModelOptions, FieldOptions, ReadOptions {
 }
 
 export type Progress =
+  /** This many bytes of a model's weights are about to be downloaded. */
+  | { stage: 'download size'; bytes: number }
   /** A model's file is being downloaded; the counts are bytes. */
   | { stage: 'download'; file: string; done: number; total: number }
   /** The model is open. `passedOver` says why `auto` took no better device. */
@@ -58,11 +68,14 @@ export type Progress =
   | { stage: 'score'; done: number; cached: number; total: number };
 
 /** A score is present if it was asked for. An array has one value, or a list by head, for each layer; an undefined value is null. */
-export interface Scores extends Partial<RawScores>, NormalizedValues {}
+export interface Scores extends Partial<RawScores>, NormalizedValues, Partial<Record<ContrastName, number | null>> {
+  /** [layer][channel], at the end of the response's turn. */
+  hidden_state?: number[][];
+}
 
 /** A row's own fields, and what scoring adds. */
 export interface ScoredRow extends Row, Scores {
-  /** The fraction of the detector's correct calibration rows that look less like a hallucination. */
+  /** From 0 to 1, higher for a likelier hallucination. `scored_with.risk` says whether it is a rank or a probability. */
   risk?: number | null;
   /** Whether the detector's score is past its threshold. */
   flag?: boolean | null;
@@ -86,6 +99,8 @@ export interface ExplainOptions extends ModelOptions {
   /** The user's turn, or every turn before the response. */
   prompt: string | readonly ChatTurn[];
   response: string;
+  /** Text to put before the user's last turn, or a list of passages. */
+  context?: string | readonly string[];
   /** JSON schemas of the functions that the model could call. */
   tools?: readonly object[];
   /** The answer that the response gives. Default: its last number. */
@@ -104,9 +119,11 @@ export interface Explanation {
   neighbours: (Scores & { response: string })[];
   /**
    * Every token of the sequence with its share of each score. The shares of a score add up to it.
-   * A character that spans several tokens is in the `text` of the last.
+   * A character that spans several tokens is in the `text` of the last. A token of the response's own text has `start`
+   * and `end`, for `response.slice(start, end)`.
    */
-  tokens: ({ text: string; inResponse: boolean } & Values & Required<Pick<Values, 'hs' | 'as' | 'nll'>>)[];
+  tokens: ({ text: string; inResponse: boolean; start?: number; end?: number } & Values &
+    Required<Pick<Values, 'hs' | 'as' | 'nll'>>)[];
   warning?: string;
 }
 

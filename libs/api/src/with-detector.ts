@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { LoadedDetector } from '@hallumetry/detector';
+import { type LoadedDetector, neededBy } from '@hallumetry/detector';
 import { modelFor, type Normalization, type Setup, UsageError } from '@hallumetry/formats';
-import { measureOf, needsAnswer } from '@hallumetry/measures';
+import { HIDDEN_STATE, needsAnswer } from '@hallumetry/measures';
 import { fieldKey } from '@hallumetry/tables';
 import type { Job } from './options.js';
 import { normalizationOf, type Task } from './rows/task.js';
@@ -12,7 +12,8 @@ const DEFAULT_FIELDS = { prompt: ['prompt', 'messages', 'conversations'], respon
 
 /** The job that computes a detector's score and, unless more is asked for, nothing else. */
 export function withDetector(job: Job, detector: LoadedDetector, given: ScoreOptions): Job {
-  const { setup, score, layer } = detector;
+  const { setup } = detector;
+  const needed = neededBy(detector);
   if (given.span && given.span !== setup.span) {
     throw new UsageError(
       `The detector was made for span "${setup.span}", not "${given.span}". Leave out --span, or calibrate again.`,
@@ -23,15 +24,23 @@ export function withDetector(job: Job, detector: LoadedDetector, given: ScoreOpt
     ...job.scorer,
     ...modelFor({ kind: 'detector', setup }, given),
     span: setup.span,
-    statistics: including(given.statistics, measureOf(score)),
-    layers: layer === null ? given.layers : including(given.layers, layer),
+    layers: needed.layers.length > 0 ? including(given.layers, needed.layers) : given.layers,
   };
   const fields = { ...job.fields, contextField: contextFieldFor(setup, given) };
-  return { ...job, scorer, fields, detector, normalization };
+  const hidesState = !given.statistics?.includes(HIDDEN_STATE);
+  return {
+    ...job,
+    hidesState,
+    scorer,
+    statistics: including(given.statistics, needed.statistics),
+    fields,
+    detector,
+    normalization,
+  };
 }
 
-function including<T>(asked: readonly T[] = [], needed: T): T[] {
-  return [...new Set([...asked, needed])];
+function including<T>(asked: readonly T[] = [], needed: T[]): T[] {
+  return [...new Set([...asked, ...needed])];
 }
 
 function normalizationFor(made: Normalization, given: ScoreOptions): Normalization {

@@ -1,15 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Setup, UsageError } from '@hallumetry/formats';
+import { parseLayers, type Setup, setupSchema, UsageError } from '@hallumetry/formats';
+import { HIDDEN_STATE } from '@hallumetry/measures';
 import { displayName, findField, lacks, readEntries, type Source, valueOf } from '@hallumetry/tables';
-import { type Column, columnsOf, valuesOf } from './columns.js';
+import { columnsOf, ownValue, statesOf, valuesOf } from './columns.js';
 import { groupOf, promptOf } from './groups.js';
 import { isUnlabelled, labelText } from './labels.js';
 import { numberOf, scoredWithOf, withLowerCaseNames } from './scored-row.js';
 import { sharedSetup } from './shared-setup.js';
-import type { CalibrateOptions } from './types.js';
+import type { CalibrateOptions, Column } from './types.js';
 
 /** The most labelled rows that a detector is calibrated on: their scores are all held in memory. */
 const MAX_CALIBRATION_ROWS = 100_000;
+/** A regression's time grows with the square of the rows. */
+const MAX_REGRESSION_ROWS = 2000;
 
 export interface LabelledRow {
   label: string;
@@ -19,12 +22,16 @@ export interface LabelledRow {
   characters: number;
   /** [column]; null where the score is undefined. */
   values: (number | null)[];
+  /** At each of `stateLayers`. */
+  states: Float32Array[];
 }
 
 /** The rows of a scored file that have scores and a label. */
 export interface LabelledScores {
   setup: Setup;
   columns: Column[];
+  /** The layers of `hidden_state`; none if the rows lack it. */
+  stateLayers: number[];
   rows: LabelledRow[];
   /** How many rows were left out for an error. */
   failed: number;
@@ -34,9 +41,12 @@ export interface LabelledScores {
 
 export async function readLabelledScores(source: Source, options: CalibrateOptions): Promise<LabelledScores> {
   const name = typeof source === 'string' ? displayName(source) : 'The table';
-  const { label: field, group, signal } = options;
+  const { label: field, group, columns: own = [], combine, signal } = options;
+  if (findField([...own], field)) throw new UsageError(`"${field}" is the label, so it cannot be among --columns.`);
   const table = { rows: [] as LabelledRow[], failed: 0, unlabelled: [] as string[] };
-  let first: { place: string; setup: Setup; fields: string[]; layers: string; columns: Column[] } | undefined;
+  let first:
+    | { place: string; setup: Setup; fields: string[]; layers: string; columns: ReturnType<typeof columnsOf> }
+    | undefined;
   let unlabelledNames: string[] | undefined;
 
   for await (const read of readEntries(source, { expected: [field, 'scored_with'], check: () => {} }, options)) {
@@ -51,7 +61,8 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
         table.unlabelled.push(label);
         unlabelledNames ??= Object.keys(row);
       } else {
-        const { fields, layers, characters, promptDigest, ...setup } = scoredWith;
+        const { fields, layers, characters, promptDigest } = scoredWith;
+        const setup = setupSchema.parse(scoredWith);
         first ??= { place, setup, fields, layers, columns: columnsOf(row, scoredWith) };
         const shared = sharedSetup(first.setup, setup);
         if (!shared || !isDeepStrictEqual([fields, layers], [first.fields, first.layers])) {
@@ -60,9 +71,12 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
           );
         }
         first.setup = shared;
-        if (table.rows.length === MAX_CALIBRATION_ROWS) {
+        const hasStates = fields.includes(HIDDEN_STATE);
+        const limit = combine || hasStates ? MAX_REGRESSION_ROWS : MAX_CALIBRATION_ROWS;
+        if (table.rows.length === limit) {
+          const kind = limit === MAX_REGRESSION_ROWS ? ' for a regression' : '';
           throw new Error(
-            `is past the limit of ${MAX_CALIBRATION_ROWS.toLocaleString('en')} labelled rows. Calibrate on a sample.`,
+            `is past the limit of ${limit.toLocaleString('en')} labelled rows${kind}. Calibrate on a sample.`,
           );
         }
         table.rows.push({
@@ -70,7 +84,8 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
           group: group ? groupOf(row, group) : (promptDigest ?? promptOf(row)),
           tokens: numberOf(row.tokens, 'tokens'),
           characters,
-          values: valuesOf(row, first.columns),
+          values: [...valuesOf(row, first.columns), ...own.map((name) => ownValue(row, name))],
+          states: hasStates ? statesOf(row, layers) : [],
         });
       }
     } catch (error) {
@@ -79,7 +94,11 @@ export async function readLabelledScores(source: Source, options: CalibrateOptio
     }
   }
 
-  if (first) return { ...table, setup: first.setup, columns: first.columns };
+  if (first) {
+    const columns = [...first.columns, ...own.map((field): Column => ({ score: 'field', field, layer: null }))];
+    const stateLayers = first.fields.includes(HIDDEN_STATE) ? parseLayers(first.layers) : [];
+    return { ...table, setup: first.setup, columns, stateLayers };
+  }
   if (unlabelledNames && !findField(unlabelledNames, field)) {
     throw new UsageError(`${name} ${lacks(field, unlabelledNames, '--label', /label|halluc|correct|wrong/i)}`);
   }

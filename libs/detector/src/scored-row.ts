@@ -10,6 +10,7 @@ const scoredWithSchema = setupSchema.extend({
   layers: z.string(),
   characters: z.number(),
   promptDigest: z.string().nullish(),
+  detector: z.string().nullish(),
 });
 
 export type ScoredWith = z.infer<typeof scoredWithSchema>;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Setup } from '@hallumetry/formats';
-import { isNormalized, type ScoreName } from '@hallumetry/measures';
+import { isNormalized } from '@hallumetry/measures';
 
 /**
  * The setup that covers both; undefined if their scores cannot be compared. Files may name their fields differently,
@@ -23,9 +23,9 @@ function comparable({ fieldNames, normalization, ...setup }: Setup): object {
   return { ...setup, hasContext, everyOccurrence: normalization?.everyOccurrence, perturbations: undefined };
 }
 
-/** The part of a setup that a score depends on. */
-export function setupFor(score: ScoreName, { perturbations, ...setup }: Setup): Setup {
-  if (!isNormalized(score) || !setup.normalization) return { ...setup, normalization: null };
+/** The part of a setup that these scores depend on. */
+export function setupFor(scores: readonly string[], { perturbations, ...setup }: Setup): Setup {
+  if (!scores.some(isNormalized) || !setup.normalization) return { ...setup, normalization: null };
   // A row that had nothing to perturb still lists the offsets that were tried.
   const normalization = { ...setup.normalization, ...(perturbations === 'rows' && { offsets: [] }) };
   return { ...setup, normalization, ...(perturbations && { perturbations }) };

@@ -8,35 +8,62 @@ import {
 } from '@hallumetry/formats';
 import { hasHeads, hasLayers, isNormalized, SCORE_NAMES } from '@hallumetry/measures';
 import * as z from 'zod';
-import type { Detector } from './types.js';
+import type { Column, Detector } from './types.js';
 
-export const DETECTOR_FORMAT = 2;
+export const DETECTOR_FORMAT = 3;
 
 /** A detector in this version's format. */
 export interface LoadedDetector extends Detector {
   setup: Setup;
 }
 
+const column = {
+  score: z.enum([...SCORE_NAMES, 'field']),
+  field: z.string().optional(),
+  layer: z.int().nonnegative().nullable(),
+  head: z.int().nonnegative().optional(),
+};
+
+/** The first key that does not fit the kind of score. */
+function misfit({ score, field, layer, head }: Column): string | undefined {
+  const isOwn = score === 'field';
+  if (isOwn !== (field !== undefined)) return 'field';
+  if ((!isOwn && hasLayers(score)) !== (layer !== null)) return 'layer';
+  if ((!isOwn && hasHeads(score)) !== (head !== undefined)) return 'head';
+}
+
+const regressionSchema = z.object({
+  bias: z.number(),
+  terms: z.array(z.object({ ...column, weight: z.number(), missing: z.number() }).refine((term) => !misfit(term))),
+  state: z.array(z.number()).min(1).optional(),
+});
+
 const detectorSchema = z
   .object({
     format: z.literal(DETECTOR_FORMAT),
     setup: setupSchema,
-    score: z.enum(SCORE_NAMES),
-    layer: z.int().nonnegative().nullable(),
-    head: z.int().nonnegative().optional(),
+    ...column,
+    score: z.enum([...column.score.options, 'regression']),
+    regression: regressionSchema.optional(),
     direction: z.enum(['higher', 'lower']),
     threshold: z.number(),
     quantiles: z.array(z.number()).min(1),
   })
-  .refine(({ score, layer }) => hasLayers(score) === (layer !== null), { path: ['layer'] })
-  .refine(({ score, head }) => hasHeads(score) === (head !== undefined), { path: ['head'] })
-  .refine(({ score, setup }) => !isNormalized(score) || setup.normalization, { path: ['setup', 'normalization'] });
+  .superRefine(({ score, regression, setup, ...place }, context) => {
+    const refuse = (...path: string[]): void => context.addIssue({ code: 'custom', path });
+    if ((score === 'regression') !== (regression !== undefined)) return refuse('regression');
+    const wrong =
+      score === 'regression' ? !regression!.state !== (place.layer === null) && 'layer' : misfit({ score, ...place });
+    if (wrong) refuse(wrong);
+    const reads = regression?.terms ?? [{ score }];
+    if (reads.some((each) => isNormalized(each.score)) && !setup.normalization) refuse('setup', 'normalization');
+  });
 
 const detectorFormat: StoredFormat<LoadedDetector> = {
   kind: 'a detector',
   version: DETECTOR_FORMAT,
   schema: detectorSchema,
-  migrations: { 1: (stored) => ({ ...stored, setup: withFormat1Rendering(stored.setup) }) },
+  migrations: { 1: (stored) => ({ ...stored, setup: withFormat1Rendering(stored.setup) }), 2: (stored) => stored },
   remedy: 'Make one with hallumetry calibrate.',
 };
 

@@ -1,5 +1,6 @@
-import { bestColumn, type Candidates, dealFolds, FOLDS } from '@hallumetry/statistics';
-import { range } from 'd3-array';
+import { UsageError } from '@hallumetry/formats';
+import { bestColumn, type Candidates, dealFolds, FOLDS, midranks } from '@hallumetry/statistics';
+import { quantileSorted, range } from 'd3-array';
 
 /** A column and the value above which it flags a row. */
 export interface Rule {
@@ -30,8 +31,15 @@ export function chooseRule({ columns, labels }: Candidates, rows: number[], fpr:
   };
 }
 
+export interface HeldOutFlags {
+  recall: number;
+  fpr: number;
+  /** Each row's rank in the column that its fold was given, so that different columns share a scale. */
+  scores: number[];
+}
+
 /** The share of each class that is flagged, each fold by a rule chosen on the others. */
-export function heldOutRates(candidates: Candidates, fpr: number): { recall: number; fpr: number } {
+export function heldOutFlags(candidates: Candidates, fpr: number): HeldOutFlags {
   const { columns, labels } = candidates;
   const foldOf = dealFolds(candidates);
   const rows = range(labels.length);
@@ -47,5 +55,27 @@ export function heldOutRates(candidates: Candidates, fpr: number): { recall: num
     const members = rows.filter((row) => labels[row] === label);
     return members.filter(isFlagged).length / members.length;
   };
-  return { recall: share(true), fpr: share(false) };
+  const ranks = rules.map(({ column }) => midranks(Array.from(columns[column])));
+  return { recall: share(true), fpr: share(false), scores: rows.map((row) => ranks[foldOf[row]][row]) };
+}
+
+const QUANTILES = 200;
+
+export function quantilesOf(values: (number | null)[]): number[] {
+  const rising = values.filter((value) => value !== null).sort((a, b) => a - b);
+  return rising.length <= QUANTILES
+    ? rising
+    : range(QUANTILES).map((at) => quantileSorted(rising, (at + 0.5) / QUANTILES)!);
+}
+
+export function checkRate(fpr: number): void {
+  if (!(fpr > 0 && fpr <= 0.5)) throw new UsageError('--fpr is a share above 0 and at most 0.5, as in --fpr 0.05.');
+}
+
+/** A warning, if so few correct rows cannot hold the rate. */
+export function tooFewFor(fpr: number, sound: number): string[] {
+  const needed = Math.ceil(1 / fpr - 1e-9) - 1;
+  return sound < needed
+    ? [`A false positive rate of ${fpr} cannot be held with ${sound} sound rows. Label ${needed} or more.`]
+    : [];
 }

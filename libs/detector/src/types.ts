@@ -3,20 +3,36 @@ import type { Setup } from '@hallumetry/formats/types';
 import type { ScoreName } from '@hallumetry/measures';
 import type { ReadOptions } from '@hallumetry/tables/types';
 
-/** One score, at one layer, with a direction and a threshold. It is plain JSON. */
-export interface Detector {
-  format: 1 | 2;
-  /** Format 1 has no `rendering`. */
-  setup: Omit<Setup, 'rendering'> & Partial<Setup>;
-  score: ScoreName;
+/** One number of a row: a score, at a layer and head if it has them, or a `field` of the user's own. */
+export interface Column {
+  score: ScoreName | 'field';
+  field?: string;
   /** Null for a score that has no layers, such as `nll`. */
   layer: number | null;
   /** From 0, for a score that has heads, such as `lookback`. */
   head?: number;
+}
+
+/** A logistic regression. Its value is the probability of a hallucination, were they as common as correct rows. */
+export interface Regression {
+  bias: number;
+  /** `missing` stands in for a null. */
+  terms: (Column & { weight: number; missing: number })[];
+  /** A weight for each channel of `hidden_state` at the detector's layer. */
+  state?: number[];
+}
+
+/** One column or a regression, with a direction and a threshold. It is plain JSON. */
+export interface Detector extends Omit<Column, 'score'> {
+  format: 1 | 2 | 3;
+  /** Format 1 has no `rendering`. */
+  setup: Omit<Setup, 'rendering'> & Partial<Setup>;
+  score: Column['score'] | 'regression';
+  regression?: Regression;
   /** Which side of the threshold is flagged. */
   direction: 'higher' | 'lower';
   threshold: number;
-  /** Evenly spaced quantiles of the score among correct rows, in rising order; `risk` is read from them. */
+  /** Evenly spaced quantiles of the score among correct rows, in rising order. A column's `risk` is read from them. */
   quantiles: number[];
 }
 
@@ -32,6 +48,15 @@ export interface CalibrateOptions extends ReadOptions {
   group?: string;
   /** The false positive rate: the fraction of correct rows that may be flagged. Default: 0.05. */
   fpr?: number;
+  /** Numeric fields of your own, as further candidates. */
+  columns?: readonly string[];
+  /** Whether the detector is a regression on all candidates, or a probe on `hidden_state` if that does better. */
+  combine?: boolean;
+}
+
+export interface ResetOptions extends ReadOptions, Pick<CalibrateOptions, 'fpr'> {
+  /** The detector that judged the rows, or its file. */
+  reset: Detector | string;
 }
 
 /** A way of detecting, judged on rows that took no part in choosing its score, layer, direction or threshold. */
@@ -44,6 +69,8 @@ export interface HeldOut {
   recall: number;
   /** The fraction of correct rows flagged. */
   fpr: number;
+  /** The AUROC over only those `comparisons` of two responses that are of like length. Absent if there are few. */
+  likeLength?: { auroc: number; low: number; high: number; comparisons: number };
 }
 
 export interface Evaluation {
@@ -56,8 +83,11 @@ export interface Evaluation {
   groups: number;
   /** The false positive rate that the threshold aims at. */
   fpr: number;
-  /** `geometry` chooses among the scores that have layers. It and `nll` are absent if the rows lack those scores. */
-  heldOut: { detector: HeldOut; geometry?: HeldOut; nll?: HeldOut; length: HeldOut };
+  /**
+   * `geometry` chooses among the scores that have layers. It and `nll` are absent if the rows lack those scores.
+   * `single` is the best one column, beside a regression.
+   */
+  heldOut: { detector: HeldOut; single?: HeldOut; geometry?: HeldOut; nll?: HeldOut; length: HeldOut };
   warnings: string[];
 }
 

@@ -1,6 +1,11 @@
+import { createHash } from 'node:crypto';
 import { parseLayers, type ScoredWith } from '@hallumetry/formats';
-import { type AnyValue, valueOf } from '@hallumetry/measures';
-import type { Detector } from './types.js';
+import { type AnyValue, HIDDEN_STATE, measureOf, type StatisticName, valueOf } from '@hallumetry/measures';
+import { applyProbe } from '@hallumetry/statistics';
+import type { Row } from '@hallumetry/tables';
+import { sum } from 'd3-array';
+import { ownValue } from './columns.js';
+import type { Column, Detector } from './types.js';
 
 interface Verdict {
   risk: number | null;
@@ -13,23 +18,80 @@ const UNLIKE_CALIBRATION = {
   rows: 'The row is not judged: the detector was calibrated on rows that bring their own "perturbations". Give the row some, or calibrate on such rows.',
 };
 
-/** A row's verdict, unless its z-scores are among another kind of neighbours than the detector's. Adds to `warnings`. */
-export function rowVerdict(detector: Detector, scores: object, scoredWith: ScoredWith, warnings: string[]): Verdict {
+/** What a detector reads of a row. */
+export interface Evidence {
+  scores: { hidden_state?: number[][] };
+  /** Its own fields. */
+  row: Row;
+}
+
+const columnsRead = ({ regression, ...column }: Detector): Column[] => regression?.terms ?? [column as Column];
+
+/** What must be computed for a detector. */
+export function neededBy(detector: Detector): { statistics: StatisticName[]; layers: number[] } {
+  const statistics = columnsRead(detector).flatMap(({ score }) => (score === 'field' ? [] : measureOf(score)));
+  return {
+    statistics: detector.regression?.state ? [...statistics, HIDDEN_STATE] : statistics,
+    layers: [detector, ...columnsRead(detector)].flatMap(({ layer }) => layer ?? []),
+  };
+}
+
+/** What `scored_with` says of the detector that judged a row. */
+export function judgedBy({
+  setup,
+  score,
+  field,
+  layer,
+  head,
+  regression,
+  direction,
+}: Detector): Pick<ScoredWith, 'risk' | 'detector'> {
+  const rule = JSON.stringify([setup.digests.weights, score, field, layer, head, regression, direction]);
+  return {
+    risk: regression ? 'probability' : 'rank',
+    detector: createHash('sha256').update(rule).digest('hex').slice(0, 16),
+  };
+}
+
+/** A row's verdict, unless it lacks a field or its neighbours are of another kind than the detector's. Adds to `warnings`. */
+export function rowVerdict(
+  detector: Detector,
+  evidence: Evidence,
+  scoredWith: ScoredWith,
+  warnings: string[],
+): Verdict {
   const calibrated = detector.setup.perturbations;
-  if (!calibrated || calibrated === 'both' || (scoredWith.perturbations ?? calibrated) === calibrated) {
-    return verdict(detector, scores, scoredWith.layers!);
+  if (calibrated && calibrated !== 'both' && (scoredWith.perturbations ?? calibrated) !== calibrated) {
+    warnings.push(UNLIKE_CALIBRATION[calibrated]);
+    return { risk: null, flag: null };
   }
-  warnings.push(UNLIKE_CALIBRATION[calibrated]);
-  return { risk: null, flag: null };
+  try {
+    return verdict(detector, evidence.scores, scoredWith.layers!, evidence.row);
+  } catch (error) {
+    warnings.push(`The row is not judged: it ${(error as Error).message.replace(/ Pass --columns.*/, '')}`);
+    return { risk: null, flag: null };
+  }
 }
 
 /** A row's risk and flag; null if its score is undefined. */
-export function verdict(detector: Detector, scores: object, layers: string): Verdict {
-  const { score, layer, head, direction, threshold, quantiles } = detector;
-  const values = valueOf(scores, score) as AnyValue | undefined;
-  const atLayer = Array.isArray(values) ? values[parseLayers(layers).indexOf(layer!)] : values;
-  const value = Array.isArray(atLayer) ? atLayer[head!] : atLayer;
-  if (value == null) return { risk: null, flag: null };
+export function verdict(detector: Detector, scores: Evidence['scores'], layers: string, row: Row = {}): Verdict {
+  const { regression, direction, threshold, quantiles } = detector;
+  const placeOf = (layer: number | null): number => parseLayers(layers).indexOf(layer!);
+  function read({ score, field, layer, head }: Column): number | null {
+    if (field) return ownValue(row, field);
+    const values = valueOf(scores, score) as AnyValue | undefined;
+    const atLayer = Array.isArray(values) ? values[placeOf(layer)] : values;
+    return (Array.isArray(atLayer) ? atLayer[head!] : atLayer) ?? null;
+  }
+
+  if (regression) {
+    const bias = regression.bias + sum(regression.terms, (term) => term.weight * (read(term) ?? term.missing));
+    const state = regression.state ? scores.hidden_state![placeOf(detector.layer)] : [];
+    const risk = applyProbe({ weights: regression.state ?? [], bias }, state);
+    return { risk, flag: risk > threshold };
+  }
+  const value = read(detector as Column);
+  if (value === null) return { risk: null, flag: null };
   const isPast = (mark: number): boolean => (direction === 'higher' ? value > mark : value < mark);
   return { risk: quantiles.filter(isPast).length / quantiles.length, flag: isPast(threshold) };
 }

@@ -58,6 +58,10 @@ export interface ScoredWith extends Partial<Setup> {
   fields: string[];
   /** The layers that the arrays hold, as in `4,10-12`. */
   layers?: string;
+  /** What the row's `risk` is, if it has one from a detector. */
+  risk?: 'rank' | 'probability';
+  /** The start of the SHA-256 of that detector's rule, which leaves out its threshold. */
+  detector?: string;
   /** The length of this row's response: a baseline that a detector must beat. */
   characters?: number;
   /** The start of the SHA-256 of this row's prompt. Calibration keeps the rows that share it in one fold. */

@@ -38,6 +38,8 @@ export interface Pair extends Prompt {
   answerAt?: Range;
   /** Parts of `response`, in characters, whose hidden states a probe is to read. */
   marked?: readonly Range[];
+  /** Asks for nothing but `nll`: of the whole turn, or of the response as an opening that could go on. */
+  nllOnly?: 'turn' | 'opening';
 }
 
 export interface Sequence {
@@ -48,6 +50,7 @@ export interface Sequence {
   answer?: Range;
   /** For each hidden state that is asked for, the tokens of which it is the mean. */
   stateTokens?: number[][];
+  nllOnly?: true;
   /** What the chat template lost, or added to the response. */
   warning?: string;
 }

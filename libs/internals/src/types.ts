@@ -31,6 +31,8 @@ export interface DownloadProgress {
 }
 
 export interface CheckpointOptions {
+  /** Gets the size of the weights that are not in the cache, before they are downloaded. */
+  onDownloadSize?: (bytes: number) => void;
   onDownload?: (progress: DownloadProgress) => void;
   signal?: AbortSignal;
 }

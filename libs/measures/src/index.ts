@@ -1,4 +1,5 @@
 export type { Internals, LayerInternals, Measure, PairInternals } from './measure.js';
+export * from './contrasts.js';
 export * from './measures.js';
 export * from './score-names.js';
 export * from './scores.js';

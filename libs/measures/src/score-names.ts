@@ -1,26 +1,42 @@
-import { MEASURE_NAMES, type MeasureName, measures } from './measures.js';
+import { CONTRAST_NAMES, type ContrastName, isContrastName } from './contrasts.js';
+import { isMeasureName, MEASURE_NAMES, type MeasureName, measures } from './measures.js';
+
+/** The state at the end of the response's turn. It is no score, but a probe can be fitted to it. */
+export const HIDDEN_STATE = 'hidden_state';
+
+/** What `--statistics` can ask of a row. */
+export type StatisticName = MeasureName | ContrastName | typeof HIDDEN_STATE;
+
+export const STATISTIC_NAMES: readonly StatisticName[] = [...MEASURE_NAMES, ...CONTRAST_NAMES, HIDDEN_STATE];
 
 /** A field of a scored row. */
-export type ScoreName = MeasureName | `${MeasureName}_norm`;
+export type ScoreName = MeasureName | `${MeasureName}_norm` | ContrastName;
 
-export function scoreNames(names: readonly MeasureName[], normalized: boolean): ScoreName[] {
-  return [...names, ...(normalized ? names.map((name) => `${name}_norm` as const) : [])];
+export function scoreNames<Name extends StatisticName>(
+  names: readonly Name[],
+  normalized: boolean,
+): (Name | `${MeasureName}_norm`)[] {
+  const measured = normalized ? (names as readonly string[]).filter(isMeasureName) : [];
+  return [...names, ...measured.map((name) => `${name}_norm` as const)];
 }
 
-export const SCORE_NAMES: readonly ScoreName[] = scoreNames(MEASURE_NAMES, true);
+export const SCORE_NAMES: readonly ScoreName[] = scoreNames([...MEASURE_NAMES, ...CONTRAST_NAMES], true);
 
+/** Whether it depends on the perturbations. */
 export function isNormalized(score: string): boolean {
-  return score.endsWith('_norm');
+  return score.endsWith('_norm') || score === 'odds';
 }
 
-export function measureOf(score: ScoreName): MeasureName {
-  return score.replace(/_norm$/, '') as MeasureName;
+export function measureOf(score: ScoreName): MeasureName | ContrastName {
+  return score.replace(/_norm$/, '') as MeasureName | ContrastName;
 }
 
 export function hasLayers(score: ScoreName): boolean {
-  return measures[measureOf(score)].per !== 'pair';
+  const name = measureOf(score);
+  return !isContrastName(name) && measures[name].per !== 'pair';
 }
 
 export function hasHeads(score: ScoreName): boolean {
-  return measures[measureOf(score)].per === 'head';
+  const name = measureOf(score);
+  return isMeasureName(name) && measures[name].per === 'head';
 }

@@ -1,5 +1,5 @@
 import { type AnyValue, type Internals, measures } from '@hallumetry/measures';
-import { group } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { pairInternals } from './measuring/pair-internals.js';
 import { type Undefined, undefinedWarning } from './measuring/undefined-warning.js';
 import type { OpenModel } from './open-model.js';
@@ -39,8 +39,9 @@ export function scoresOf(task: ChunkToScore, results: ChunkResults): Scores[][] 
     ({ span }) => span,
   );
 
-  return sequences.map(({ stateTokens }, sequence) =>
+  return sequences.map(({ stateTokens, nllOnly }, sequence) =>
     task.spans.map((span, at): Scores => {
+      if (nllOnly) return { tokens: results.logProb[sequence].length, nll: -sum(results.logProb[sequence]) };
       const i = at * sequences.length + sequence;
       const cases: Undefined[] = undefinedBySpan.get(i) ?? [];
       const values = statistics.map((name): [string, AnyValue] => {

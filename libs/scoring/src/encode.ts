@@ -23,8 +23,8 @@ export async function encodeAll<Item extends Unanswered & Partial<Pair>>(
   const encoded: (Sequence | Failure)[] = [];
   const known = new Map<string, Sequence | Failure>();
   for (const item of items) {
-    const { prompt, tools, opening, response, calls, answerAt, marked } = item;
-    const key = JSON.stringify([prompt, tools, opening, response, calls, answerAt, marked]);
+    const { prompt, tools, opening, response, calls, answerAt, marked, nllOnly } = item;
+    const key = JSON.stringify([prompt, tools, opening, response, calls, answerAt, marked, nllOnly]);
     if (!known.has(key)) known.set(key, encode(item));
     encoded.push(known.get(key)!);
     if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();
@@ -46,7 +46,10 @@ export function encodePair(
   if ('ids' in sequence && (sequence.responseStart < 1 || sequence.responseStart >= sequence.ids.length)) {
     return { error: "The model's chat template does not put the response after the prompt. Use another template." };
   }
-  if ('error' in sequence || !spans.some(needsAnswer)) return sequence;
+  if ('error' in sequence) return sequence;
+  if (pair.nllOnly)
+    return { ...sequence, ...(pair.nllOnly === 'opening' && { ids: unclosed(sequence, tokenizer) }), nllOnly: true };
+  if (!spans.some(needsAnswer)) return sequence;
   const answer = pair.answerAt && tokenFinder(pair.response, sequence, tokenizer)(pair.answerAt);
   if (!answer) return { error: "No answer was found among the response's tokens. Pass --span response." };
   const answered = { ...sequence, answer };
@@ -64,10 +67,14 @@ export function encodePrompt(
 ): Sequence | Failure {
   return withinLimits({ ...prompt, response: opening }, model, () => {
     const ids = opening
-      ? tokenizer.encode({ ...prompt, response: opening }).ids.slice(0, -tokenizer.closing().length || undefined)
+      ? unclosed(tokenizer.encode({ ...prompt, response: opening }), tokenizer)
       : tokenizer.encodePrompt(prompt);
     return { ids, responseStart: ids.length };
   });
+}
+
+function unclosed({ ids }: Sequence, tokenizer: Tokenizer): Int32Array {
+  return ids.slice(0, ids.length - tokenizer.closing().length);
 }
 
 /** In characters, with tools and calls counted as JSON. */

@@ -45,10 +45,10 @@ const CHUNKS_WORTH_LOADING = 6;
 /** Downloads the model if need be, checks it, and starts the workers that run it. */
 export async function openModel(options: ScorerOptions, use: Use): Promise<OpenModel> {
   checkOptions(options);
-  const { rendering = DEFAULT_RENDERING, memory: limit, onDownload } = options;
+  const { rendering = DEFAULT_RENDERING, memory: limit, onDownload, onDownloadSize } = options;
   const { device, passedOver } = await resolveDevice(options);
   const signal = orInterrupt(options.signal);
-  const checkpoint = await openCheckpoint(options.model ?? DEFAULT_MODEL, { onDownload, signal });
+  const checkpoint = await openCheckpoint(options.model ?? DEFAULT_MODEL, { onDownload, onDownloadSize, signal });
   const model = checkpoint.architecture;
   const weights = locateWeights(model, checkpoint.weightFiles, checkpoint.adapter);
 

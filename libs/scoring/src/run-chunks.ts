@@ -51,7 +51,7 @@ export async function runChunks<Result>(
   return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 
-function keyOf({ ids, responseStart, answer, stateTokens }: Sequence): string {
+function keyOf({ ids, responseStart, answer, stateTokens, nllOnly }: Sequence): string {
   const answerAt = answer ? `:${answer.start}-${answer.end}` : '';
-  return `${responseStart}:${ids.join()}${answerAt}${stateTokens ? JSON.stringify(stateTokens) : ''}`;
+  return `${responseStart}:${ids.join()}${answerAt}${stateTokens ? JSON.stringify(stateTokens) : ''}${nllOnly ? ':nll' : ''}`;
 }

@@ -38,7 +38,8 @@ export function spanScorer(
 
   function encode(pair: Pair, spans: readonly AnySpan[]): Sequence | Failure {
     const sequence = encodePair(pair, tokenizer, model, spans);
-    if ('error' in sequence || !stateTokensOf || (states !== true && !states(pair))) return sequence;
+    if ('error' in sequence || sequence.nllOnly || !stateTokensOf || (states !== true && !states(pair)))
+      return sequence;
     return { ...sequence, stateTokens: stateTokensOf(pair, sequence) };
   }
 

@@ -1,9 +1,9 @@
-import { hasHeads, hasLayers, SCORE_NAMES } from '@hallumetry/measures';
+import { hasHeads, hasLayers, HIDDEN_STATE, SCORE_NAMES } from '@hallumetry/measures';
 import { fromCell, isRow, type Row } from '@hallumetry/tables';
 
 /** In CSV an array is spread over one column for each layer, as in `hs_12`, or each head, as in `lookback_12_3`. */
 const LAYER_COLUMN = new RegExp(
-  `^(${SCORE_NAMES.filter(hasHeads).join('|')})_\\d+_\\d+$|^(${SCORE_NAMES.filter(hasLayers).join('|')})_\\d+$`,
+  `^(${[...SCORE_NAMES.filter(hasHeads), HIDDEN_STATE].join('|')})_\\d+_\\d+$|^(${SCORE_NAMES.filter(hasLayers).join('|')})_\\d+$`,
 );
 
 /** Fields that scoring may add whatever its options. */

@@ -11,8 +11,9 @@ export function rowScores(
   others: (Scores | Failure)[],
   normalize: boolean,
   warnings: string[],
+  shown: readonly string[] = MEASURE_NAMES,
 ): RowScores {
-  const names = MEASURE_NAMES.filter((name) => own[name] !== undefined);
+  const names = MEASURE_NAMES.filter((name) => own[name] !== undefined && shown.includes(name));
   const raw = { tokens: own.tokens, ...Object.fromEntries(names.map((name) => [name, own[name]])) };
   if (own.warning) warnings.push(own.warning);
   if (!normalize) return raw;

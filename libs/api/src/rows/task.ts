@@ -1,9 +1,10 @@
 import { type Normalization, UsageError } from '@hallumetry/formats';
-import { needsAnswer, type Span } from '@hallumetry/measures';
+import { HIDDEN_STATE, needsAnswer, type Span, type StatisticName } from '@hallumetry/measures';
 import { type Answered, offsets, perturbAnswer, type Perturbed, STANDARD_OFFSETS } from '@hallumetry/normalization';
 import type { Pair } from '@hallumetry/scoring';
 import { type Entry, fieldKey, fromCell, type Row, valueOf } from '@hallumetry/tables';
 import type { FieldOptions, ModelOptions } from '../types.js';
+import { type ByText, otherTexts } from './other-texts.js';
 import { pairOf, textOf } from './pair.js';
 
 /** The most neighbours that a response may have. */
@@ -15,6 +16,7 @@ export interface Task {
   place: string;
   /** The row's own pair and then its neighbours; none if there is an error. */
   pairs: Pair[];
+  others?: ByText<Pair>;
   warnings: string[];
   error?: string;
 }
@@ -30,7 +32,22 @@ export function normalizationOf({ offsets = STANDARD_OFFSETS, everyOccurrence = 
   return { offsets: steps, everyOccurrence };
 }
 
-export function taskOf(entry: Entry, fields: FieldOptions, normalization: Normalization | null, span?: Span): Task {
+/** Every text that a task needs scored: its pairs, and then its other texts. */
+export function textsOf({ pairs, others = {} }: Task): Pair[] {
+  return [...pairs, ...Object.values(others).flat()];
+}
+
+export interface Asked {
+  span?: Span;
+  statistics?: readonly StatisticName[];
+}
+
+export function taskOf(
+  entry: Entry,
+  fields: FieldOptions,
+  normalization: Normalization | null,
+  { span, statistics = [] }: Asked = {},
+): Task {
   const place = entry.place[0].toUpperCase() + entry.place.slice(1);
   const task = { row: entry.row, place, pairs: [], warnings: entry.warning ? [`${place} ${entry.warning}`] : [] };
   if (entry.error) return { ...task, error: `${place} ${entry.error}` };
@@ -41,12 +58,14 @@ export function taskOf(entry: Entry, fields: FieldOptions, normalization: Normal
     const perturb = (): Perturbed => perturbedOf(row, pair.response, fields, normalization);
     const own = needsAnswer(span) ? { ...pair, answerAt: answerOf(perturb(), !normalization, task.warnings) } : pair;
     const neighbours = normalization ? neighboursOf(perturb, task.warnings) : [];
-    const others = neighbours.map(({ response, answerAt }) => ({
+    const around = neighbours.map(({ response, answerAt }) => ({
       ...own,
       response,
       ...(own.answerAt && { answerAt }),
     }));
-    return { ...task, pairs: [own, ...others] };
+    const others = otherTexts(statistics, pair, () => pairOf(row, { ...fields, contextField: undefined }));
+    // Only a pair with marks keeps its states.
+    return { ...task, pairs: [statistics.includes(HIDDEN_STATE) ? { ...own, marked: [] } : own, ...around], others };
   } catch (error) {
     return { ...task, error: `${place} ${(error as Error).message}` };
   }

@@ -1,12 +1,20 @@
 import { writeFile } from 'node:fs/promises';
-import { type CalibrateOptions, fitDetector } from '@hallumetry/detector';
+import {
+  type CalibrateOptions,
+  type Detector,
+  type Fit,
+  fitDetector,
+  loadDetector,
+  resetThreshold,
+} from '@hallumetry/detector';
 import { UsageError } from '@hallumetry/formats';
 import { checkWritable, replaceFile } from '@hallumetry/tables';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { tell } from '../terminal/messages.js';
 import { addReadFlags, examples } from './flags.js';
 
-interface Flags extends CalibrateOptions {
+interface Flags extends Partial<CalibrateOptions> {
+  reset?: string;
   out?: string;
   chart?: string;
 }
@@ -16,7 +24,7 @@ export function addCalibrate(program: Command): void {
     .command('calibrate')
     .description('make a detector from labelled scores, and test it on held-out rows')
     .argument('<scores>', 'the output of hallumetry score; - for standard input')
-    .requiredOption('--label <field>', 'the field that says which rows are hallucinations')
+    .option('--label <field>', 'the field that says which rows are hallucinations')
     .option(
       '--positive <value>',
       'a label that marks one; repeatable (default: true in a field named like "wrong", false in "correct")',
@@ -27,6 +35,20 @@ export function addCalibrate(program: Command): void {
       'keep rows with one value of it on one side of every split (default: rows with the same prompt)',
     )
     .option('--fpr <rate>', 'the fraction of correct rows that may be flagged (default: 0.05)', Number)
+    .option('--columns <list>', 'numeric fields of your own, as further candidates', (text) =>
+      text.split(',').map((name) => name.trim()),
+    )
+    .option('--combine', 'join all candidates by a regularized regression')
+    .addOption(
+      new Option('--reset <detector>', 'only set a new threshold, from right answers that it has judged').conflicts([
+        'label',
+        'positive',
+        'group',
+        'columns',
+        'combine',
+        'chart',
+      ]),
+    )
     .option('--out <file>', 'write the detector, as .json')
     .option('--chart <file>', "write the chart, as .svg or .png (default: the detector's name with .svg)");
   addReadFlags(command)
@@ -34,6 +56,7 @@ export function addCalibrate(program: Command): void {
       'after',
       examples(
         'hallumetry calibrate scores.csv --label wrong --out detector.json',
+        'hallumetry calibrate judged-right.csv --reset detector.json --out mine.json',
         'hallumetry calibrate scores.jsonl --label verdict --positive bad \\',
         '  --positive misleading --group topic --fpr 0.1 --out detector.json',
       ),
@@ -43,8 +66,12 @@ export function addCalibrate(program: Command): void {
 
 async function calibrate(
   file: string,
-  { out, chart = out?.replace(/\.json$/i, '.svg'), ...options }: Flags,
+  { out, reset, label, chart = reset ? undefined : out?.replace(/\.json$/i, '.svg'), ...options }: Flags,
 ): Promise<void> {
+  if (!label && !reset)
+    throw new UsageError(
+      'Name the field that marks hallucinations with --label, or pass --reset if every row is right.',
+    );
   if (out && !/\.json$/i.test(out))
     throw new UsageError(`A detector is JSON. Give --out a name that ends in .json, not ${out}.`);
   if (chart && !/\.(svg|png)$/i.test(chart))
@@ -52,14 +79,25 @@ async function calibrate(
   const outputs = [out, chart].filter((name) => name !== undefined);
   for (const output of outputs) await checkWritable(output, [file]);
 
-  const fit = await fitDetector(file, options);
-  console.log((await import('../terminal/calibration.js')).report(fit));
-  for (const warning of fit.calibration.evaluation.warnings) tell(`Warning: ${warning}`);
-  if (out) await replaceFile(out, (scratch) => writeFile(scratch, `${JSON.stringify(fit.calibration, null, 2)}\n`));
-  if (chart) {
-    const { detectorChart, render } = await import('@hallumetry/charts');
-    const { svg, png } = await render(detectorChart(fit));
-    await replaceFile(chart, (scratch) => writeFile(scratch, /\.png$/i.test(chart) ? png : svg));
+  const { report, resetReport } = await import('../terminal/calibration.js');
+  async function finish(text: string, warnings: string[], detector: Detector): Promise<void> {
+    console.log(text);
+    for (const warning of warnings) tell(`Warning: ${warning}`);
+    if (out) await replaceFile(out, (scratch) => writeFile(scratch, `${JSON.stringify(detector, null, 2)}\n`));
+  }
+  if (reset) {
+    const result = await resetThreshold(file, options, loadDetector(reset));
+    await finish(resetReport(result), result.warnings, result.detector);
+  } else {
+    const fit = await fitDetector(file, { ...options, label: label! });
+    await finish(report(fit), fit.calibration.evaluation.warnings, fit.calibration);
+    if (chart) await writeChart(fit, chart);
   }
   tell(out ? `Wrote ${outputs.join(' and ')}.` : 'Pass --out detector.json to keep this detector.');
+}
+
+async function writeChart(fit: Fit, file: string): Promise<void> {
+  const { detectorChart, render } = await import('@hallumetry/charts');
+  const { svg, png } = await render(detectorChart(fit));
+  await replaceFile(file, (scratch) => writeFile(scratch, /\.png$/i.test(file) ? png : svg));
 }

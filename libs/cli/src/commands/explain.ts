@@ -10,7 +10,8 @@ export function addExplain(program: Command, signal: AbortSignal): void {
     .description("show one answer among its neighbours, and each token's share")
     .requiredOption('--prompt <text>', "the user's turn")
     .requiredOption('--response <text>', "the assistant's turn")
-    .option('--json', 'print every layer, as JSON')
+    .option('--context <text>', 'text to put before the prompt')
+    .option('--json', "print every layer and each token's offsets, as JSON")
     .option('--answer <text>', 'the answer that the response gives (default: its last number)')
     .option('--perturbations <texts...>', 'other answers, or whole other responses')
     .addOption(statisticsFlag('to show besides the default ones'));

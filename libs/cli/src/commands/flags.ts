@@ -79,7 +79,8 @@ export function listFlag(flags: string, choices: readonly string[], note = ''): 
   });
 }
 
-export const statisticsFlag = (note: string): Option => listFlag('--statistics <list>', MEASURE_NAMES, note);
+export const statisticsFlag = (note: string, names: readonly string[] = MEASURE_NAMES): Option =>
+  listFlag('--statistics <list>', names, note);
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;

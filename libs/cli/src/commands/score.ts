@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { score as scoreRows, type ScoredRow, type ScoreOptions } from '@hallumetry/api';
 import { spreadLayers } from '@hallumetry/api/parts';
 import { count } from '@hallumetry/formats';
-import { DEFAULT_MEASURES } from '@hallumetry/measures';
+import { DEFAULT_MEASURES, STATISTIC_NAMES } from '@hallumetry/measures';
 import { displayName, writeFile, writeJsonLines } from '@hallumetry/tables';
 import type { Command } from 'commander';
 import { tell } from '../terminal/messages.js';
@@ -21,7 +21,7 @@ export function addScore(program: Command, signal: AbortSignal): void {
     .description('score each prompt and response in a file')
     .argument('<file>', 'CSV, TSV, JSON Lines, JSON, Parquet, .xlsx or .gz; - for standard input')
     .option('--out <file>', 'write .jsonl, .csv, .tsv or .parquet, not standard output')
-    .addOption(statisticsFlag(`(default: ${DEFAULT_MEASURES})`))
+    .addOption(statisticsFlag(`(default: ${DEFAULT_MEASURES})`, STATISTIC_NAMES))
     .option('--detector <file>', 'add risk and flag, by a detector from calibrate')
     .option('--normalize', 'add z-scores among responses with other answers');
   addPerturbationFlags(command);

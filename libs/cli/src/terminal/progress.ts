@@ -23,6 +23,7 @@ export function progressDisplay(): ProgressDisplay {
       for (const reason of progress.passedOver ?? []) tell(reason);
       return tell(`Running ${progress.model} on ${progress.device}.`);
     }
+    if (progress.stage === 'download size') return tell(`The model is a download of ${formatBytes(progress.bytes)}.`);
     if (progress.stage === 'size') return tell(`The tensors will take ${formatBytes(progress.bytes)}.`);
     current ??= { stage: progress.stage, line: progressLine(progress.stage === 'score' ? 'Scoring' : 'Downloading') };
     current.line.update(progress);

@@ -1,6 +1,6 @@
 import type { ScoredRow } from '@hallumetry/api';
 import { type FieldOptions, pairOf } from '@hallumetry/api/parts';
-import { isNormalized } from '@hallumetry/measures';
+import { HIDDEN_STATE, isNormalized } from '@hallumetry/measures';
 import { decimal, fit, layerMean, printable } from './text.js';
 
 const NUMBER_WIDTH = 7;
@@ -10,7 +10,7 @@ export async function printScoreTable(rows: AsyncIterable<ScoredRow>, fields: Fi
   let number = 0;
   let layers: string | undefined;
   for await (const row of rows) {
-    const names = ['tokens', ...row.scored_with.fields];
+    const names = ['tokens', ...row.scored_with.fields.filter((name) => name !== HIDDEN_STATE)];
     const widths = names.map((name) => Math.max(name.length, name === 'tokens' || name === 'flag' ? 0 : NUMBER_WIDTH));
     const room = widths.reduce((left, width) => left - width - 1, (process.stdout.columns || 100) - 6);
     const line = (first: string, text: string, cells: string[]): string =>

@@ -27,6 +27,8 @@ export interface Source {
   names: ReadonlySet<string>;
   /** The file's path on this machine, after downloading it if need be. */
   path(name: string): Promise<string>;
+  /** Tells how much of these files is yet to be downloaded, if any is. */
+  announce?(names: string[]): void;
 }
 
 /** A name that cannot leave its folder, on any system. */

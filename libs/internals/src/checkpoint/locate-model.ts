@@ -68,6 +68,11 @@ async function folderSource(folder: string): Promise<Source> {
 function hubSource(id: string, { commit, files }: Listing, options: CheckpointOptions): Source {
   return {
     names: new Set(files.keys()),
+    announce(names) {
+      const missing = names.filter((name) => !existsSync(join(snapshotFolder(id, commit), name)));
+      const bytes = missing.reduce((total, name) => total + files.get(name)!.size, 0);
+      if (bytes > 0) options.onDownloadSize?.(bytes);
+    },
     async path(name) {
       const path = join(snapshotFolder(id, commit), name);
       const url = `${endpoint()}/${id}/resolve/${commit}/${name.split('/').map(encodeURIComponent).join('/')}`;

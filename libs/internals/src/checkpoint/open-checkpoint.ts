@@ -63,6 +63,7 @@ async function fetchModel(source: Source, needsTokenizer = true): Promise<Model>
       `it has no ${TOKENIZER}; save its tokenizer beside the weights with transformers' save_pretrained.`,
     );
   }
+  source.announce?.(weights);
   await pathsOf(source, TEXT_FILES);
   return { source, config, architecture, weightFiles: await pathsOf(source, weights) };
 }

@@ -101,7 +101,9 @@ export async function loadTokenizer(source: Source, config: unknown, rendering: 
   let markup: Markup | undefined;
   const findMarkup = (): Markup => markupOf(() => writePrompt({ prompt: 'Q' }), added, template !== undefined);
 
-  function closing(): number[] {
+  let closingIds: number[] | undefined;
+  const closing = (): number[] => (closingIds ??= findClosing());
+  function findClosing(): number[] {
     const { written } = headOf({ prompt: 'Q' });
     const [one, other] = ['A', 'B'].map((response) =>
       idsOf(writeResponse(written, { prompt: 'Q', response }).text, endIds),

@@ -18,13 +18,15 @@ export function tokensOf({ ids, responseStart, answer }: Sequence, span: AnySpan
   return { start: { all: 0, response: responseStart, last: ids.length - 1 }[span], end: ids.length };
 }
 
+/** A sequence that is not wanted gets an empty span. */
 export function spansOf(
   sequences: Sequence[],
   { paths }: Pick<Tree, 'paths'>,
   span: AnySpan | TokenChoice,
+  isWanted: (sequence: Sequence) => boolean = () => true,
 ): SpanNodes[] {
   return sequences.map((sequence, i) => {
-    const { start, end } = tokensOf(sequence, span);
+    const { start, end } = isWanted(sequence) ? tokensOf(sequence, span) : { start: 0, end: 0 };
     const { responseStart, ids } = sequence;
     return { nodes: paths[i].subarray(start, end), start, responseStart, length: ids.length };
   });

@@ -33,10 +33,11 @@ export function layerMeasurer(
     const scores: LayerScores = { layer, values: {}, undefinedAt: [] };
     spans.forEach((nodes, span) => {
       checkStop();
+      if (nodes.nodes.length === 0) return;
       const internals = read(results, nodes);
       for (const name of names) {
         const value = measures[name].compute(internals as Internals);
-        (scores.values[name] ??= []).push(value);
+        (scores.values[name] ??= [])[span] = value;
         if (value === null)
           scores.undefinedAt.push({ span, name, layer, reason: measures[name].whyUndefined?.(internals) });
       }

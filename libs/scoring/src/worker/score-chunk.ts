@@ -46,7 +46,9 @@ export async function scoreChunk(task: ChunkToScore, context: TaskContext): Prom
   const reads = statistics.flatMap((name) => measures[name].reads);
   const readsHidden = reads.some((part) => !WITHOUT_HIDDEN_STATES.includes(part));
   const tree = treeOf(sequences, context);
-  const spans = task.spans.flatMap((span) => spansOf(sequences, tree, span));
+  const predicts = keep || statistics.some(readsPredictions);
+  const isPredicted = ({ nllOnly }: Sequence): boolean => nllOnly ?? predicts;
+  const spans = task.spans.flatMap((span) => spansOf(sequences, tree, span, ({ nllOnly }) => !nllOnly));
   const handsOver = task.handsOver && readsHidden;
   const wantsStates = sequences.some(({ stateTokens }) => stateTokens);
   const nodes = keep || handsOver ? distinctNodes(spans) : [];
@@ -78,7 +80,7 @@ export async function scoreChunk(task: ChunkToScore, context: TaskContext): Prom
       : undefined,
     attention: keep || reads.includes('attention') ? spans : undefined,
     promptShare: keep || reads.includes('promptShare') ? spans : undefined,
-    logProb: keep || statistics.some(readsPredictions) ? spansOf(sequences, tree, 'response') : undefined,
+    logProb: sequences.some(isPredicted) ? spansOf(sequences, tree, 'response', isPredicted) : undefined,
   };
   return { ...results, ...(await forwardPass(tree, request, context)) };
 }

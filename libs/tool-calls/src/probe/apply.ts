@@ -24,7 +24,7 @@ export async function* riskRows(
   { stage, signal }: Reporter,
 ): AsyncGenerator<Row> {
   const fitted = { kind: 'probe', setup: probe.setup } as const;
-  // A scorer needs a statistic, and AS costs next to nothing.
+  // AS costs next to nothing.
   const job = resolveOptions({ ...options, layers: [probe.layer], statistics: ['as'] });
   Object.assign(job.scorer, modelFor(fitted, options));
   let scorer: Scorer | undefined;

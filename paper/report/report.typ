@@ -408,7 +408,7 @@ The scores and tests were committed before any was evaluated; `docs/own-errors.m
 The rules that found planted errors lose much or all of their power (@own-errors). Normalized AS, at the layer that the study chose,
 falls to #estimate(own("as", "all", "normalized", "from planted")), and has
 #fixed(own("as", "all", "normalized", "cross-validated").held_out) if its layer is chosen again. A greedy answer is the
-model's favourite whether it is right or wrong, so both stand out from their neighbours alike. A probe fitted to own
+model's favourite whether it is right or wrong, which may be why its neighbours tell so little. A probe fitted to own
 errors reaches #estimate(own-probe), a lead over nll of #fixed(own-probe.over_nll)
 #interval((low: own-probe.over_nll_low, high: own-probe.over_nll_high)). But nll also counts the words that the model was
 made to say. The perplexity of the answer alone needs no fitting, reaches #estimate(own-perplexity), and is clearly
@@ -473,9 +473,9 @@ Three cautions belong beside that finding. The signal lies in a few layers, and 
 older models. For several types of hallucination, counting tokens does as well as geometry. And on planted wrong
 answers, the model's own likelihood does as well or better.
 
-Our extensions suggest what the statistics measure there: the model's surprise at the answer, diluted by every other
-token. Normalizing removes the dilution. But a model is not surprised by its own errors, and on those we found no score
-from its internals that does better over all domains than its probability for the answer.
+Our extensions suggest what the statistics measure there: the model's disagreement with the answer, diluted by every
+other token. Normalizing removes the dilution. But a model agrees with its own errors, and on those we found no score
+from its internals that does better, over all domains, than its probability for the answer.
 
 Every result above is read from `figures/`, which `npx nx run paper:figures` makes from the stored runs, with no model.
 `npx nx run paper:pdf` then makes this article.

@@ -9,8 +9,8 @@ const detector = loadDetector(
   fileURLToPath(new URL('../../detector/fixtures/detector-format-1.json', import.meta.url)),
 );
 const optionsFor = (detector, given) => {
-  const { scorer, normalization } = resolveOptions({ ...given, detector });
-  return { ...scorer, normalization };
+  const { scorer, statistics, normalization } = resolveOptions({ ...given, detector });
+  return { ...scorer, statistics, normalization };
 };
 const checkSetup = ({ setup }, other) => checkModel({ kind: 'detector', setup }, other);
 

@@ -28,7 +28,8 @@ export interface SignalRow extends RuleName, Pick<Rule, 'tested_on'> {
 }
 
 /** Leaves out a score that was too often undefined at every layer. */
-const usableRules = ({ rules }: Signal): Rule[] => rules.filter(({ choices }) => choices.every(({ length }) => length > 0));
+const usableRules = ({ rules }: Signal): Rule[] =>
+  rules.filter(({ choices }) => choices.every(({ length }) => length > 0));
 
 export function signalTable(signal: Signal): SignalRow[] {
   return usableRules(signal).map((rule) => {

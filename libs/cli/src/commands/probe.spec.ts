@@ -224,7 +224,7 @@ describe('probe apply', () => {
   it('refuses another model, a newer format, and a file that is no probe', async () => {
     const row = lines({ tools, prompt, response });
     await expect(apply('own.jsonl', row, ['--model', SHORT])).rejects.toThrow('differs in its config');
-    writeFileSync(at('newer.json'), '{"format": 3}');
+    writeFileSync(at('newer.json'), '{"format": 4}');
     await expect(apply('own.jsonl', row, ['--probe', at('newer.json')])).rejects.toThrow('Update hallumetry');
     const detector = resolve('libs/detector/fixtures/detector-format-1.json');
     await expect(apply('own.jsonl', row, ['--probe', detector])).rejects.toThrow('is not a probe');

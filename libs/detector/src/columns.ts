@@ -46,7 +46,8 @@ export function valuesOf(row: Row, columns: ScoreColumn[]): (number | null)[] {
 export function ownValue(row: Row, field: string): number | null {
   const names = Object.keys(row);
   // Scoring renames a field that has the name of a score.
-  const name = findField(names, `input_${field}`) ?? findField(names, field);
+  const mayBeRenamed = [...SCORE_NAMES, 'tokens', 'risk', 'flag'].includes(field);
+  const name = (mayBeRenamed && findField(names, `input_${field}`)) || findField(names, field);
   if (!name) throw new UsageError(lacks(field, names, '--columns'));
   if (isMissing(row[name])) return null;
   const text = String(row[name]).trim();

@@ -53,6 +53,8 @@ it('takes a column of your own as the detector, and refuses one that is text or 
   await expect(calibrate(rows, { columns: ['prompt'] })).rejects.toThrow(
     'has "P0" in "prompt", where a number is needed',
   );
+  const renamed = rows.map((row) => ({ ...row, input_judge: 0, input_nll: row.judge }));
+  for (const field of ['judge', 'nll']) expect(await calibrate(renamed, { columns: [field] })).toMatchObject({ field });
   await expect(calibrate(rows, { columns: ['Wrong'] })).rejects.toThrow('is the label');
   await expect(calibrate([{ ...rows[0], judge: '1,250' }], { columns: ['judge'] })).rejects.toThrow(
     'thousands or decimals',

@@ -309,7 +309,8 @@ The talk opens with another experiment. In #papers-probes.len() models, a probe 
 incorrect calls on the Berkeley Function Calling Leaderboard @bfcl, with AUROCs from #extent(papers-probes, "auroc"). It
 gives no method, so @probes is context, and not a replication. We train a logistic regression on the state at a call's
 last token, and choose its layer and penalty on other functions. On #largest that choice also covers the end of the turn
-and the mean over the arguments' values, and the questions are harder ones. _Generated_ calls are the model's own, which is the
+and the mean over the arguments' values, and the questions are harder ones. Many of its calls do not parse, perhaps because
+our prompt asks for a list of calls and its template for one. _Generated_ calls are the model's own, which is the
 paper's setting as we read it. _Planted_ calls are a right call and a copy with one value replaced. The last column needs
 no model: it flags a call unless each of its values appears in the question.
 
@@ -330,7 +331,7 @@ no model: it flags a call unless each of its values appears in the question.
 The probe clearly beats nll in #probes.filter(row => clearly-above(row.over_nll_low, 0)).len() of these #probes.len()
 rows. #if largest not in probes.map(row => row.model) [It was not run on #largest.]
 #let by-name = probes.filter(row => row.grouping == "name").map(row => row.model).dedup()
-Similar functions share a fold#if by-name.len() > 0 [, except for #by-name.join(", "): its folds go by a function's name
+Similar functions share a fold#if by-name.len() > 0 [, except for #by-name.join(", "): their folds go by a function's name
   alone, which may flatter the probe and narrow its intervals].
 
 = Our extension: where is the signal?

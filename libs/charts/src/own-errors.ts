@@ -37,7 +37,7 @@ export function ownErrorsChart(table: readonly OwnErrorRow[]): ChartSpec {
   });
 }
 
-/** The same rule on planted answers and on one model's own, with the domains pooled. */
+/** Each score on planted answers and on one model's own, with the domains pooled. */
 export function carriedOverChart(table: readonly OwnErrorRow[], planted: readonly SignalRow[]): ChartSpec {
   const dots = table
     .filter(({ domain, rule }) => domain === 'all' && rule !== 'cross-validated')
@@ -50,8 +50,8 @@ export function carriedOverChart(table: readonly OwnErrorRow[], planted: readonl
   return dotChart(dots, {
     title: `From planted errors to those of ${table[0].model}`,
     subtitle: [
-      'Hollow: on unseen planted answers. Filled: the same rule, not refitted,',
-      "on the model's own answers, with its 95% interval.",
+      "Hollow: on unseen planted answers. Filled: on the model's own, not refitted, with a 95% interval.",
+      "Over all tokens, the filled mark is at the study's layer, and the hollow one at the search's.",
     ],
     x: 'AUROC, domains pooled',
     y: 'Score and span',

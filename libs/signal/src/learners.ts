@@ -59,14 +59,12 @@ export function bestFew(features: readonly Feature[], count: number): Learner {
   return async (choosing, labellings) =>
     labellings.map((labels) => {
       const best = ranking(features, choosing, labels).slice(0, count);
-      const scaled = best.map(({ feature: { values }, sign }) => {
-        const seen = pick(values, choosing);
-        const [centre, spread] = [mean(seen)!, deviation(seen)];
+      const spreads = best.map(({ feature }) => deviation(pick(feature.values, choosing)));
+      const scaled = best.map(({ feature: { values }, sign }, at) => {
+        const [centre, spread] = [mean(pick(values, choosing))!, spreads[at]];
         return values.map((value) => (value === null || !spread ? null : (sign * (value - centre)) / spread));
       });
-      const weights = best.map(
-        ({ feature: { values }, sign }) => sign / (deviation(pick(values, choosing)) || Infinity),
-      );
+      const weights = best.map(({ sign }, at) => sign / (spreads[at] || Infinity));
       return { parts: best.map(partOf), weights, score: (row) => mean(scaled, (values) => values[row]) ?? null };
     });
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""A loaded PyTorch model that answers each line of JSON with another: the baseline of bench:warm and bench:generate.
+"""A loaded PyTorch model that answers each line of JSON with another: the baseline of bench:warm, bench:check and
+bench:generate.
 
-    warm_baseline.py score|generate MODEL DEVICE
+    warm_baseline.py score|forward|generate MODEL DEVICE
 """
 import json
 import sys
@@ -10,13 +11,22 @@ import time
 from baseline import STATISTICS, load, plain, score_batch, tokenize
 
 task, name, device = sys.argv[1:]
-# Generation needs no attention maps, so it gets transformers' faster default.
+# Only scoring needs attention maps. The others get transformers' faster default.
 tokenizer, model = load(name, device, "eager" if task == "score" else "sdpa")
 
 
 def score(prompt, response):
     (scores,) = score_batch(model, [tokenize(tokenizer, prompt, response)], "all")
     return {s: plain(scores[s]) for s in STATISTICS}
+
+
+def forward(prompt, response, template):
+    """One plain pass over the pair, in its chat template or bare. Gives the number of tokens."""
+    turns = [{"role": "user", "content": prompt}, {"role": "assistant", "content": response}]
+    text = tokenizer.apply_chat_template(turns, tokenize=False, enable_thinking=False) if template else f"{prompt}\n{response}"
+    ids = tokenizer.encode(text, add_special_tokens=False, return_tensors="pt").to(device)
+    model(ids, use_cache=False).logits[0, -1].cpu()
+    return ids.shape[1]
 
 
 def generate(prompts, maxTokens):
@@ -34,5 +44,5 @@ def generate(prompts, maxTokens):
 for line in sys.stdin:
     request = json.loads(line)
     began = time.perf_counter()
-    result = score(**request) if task == "score" else generate(**request)
+    result = {"score": score, "forward": forward, "generate": generate}[task](**request)
     print(json.dumps({"seconds": time.perf_counter() - began, "result": result}), flush=True)

@@ -23,10 +23,10 @@ export const SMALL_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 export const HARDWARE: string = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, Node ${process.version}`;
 
 /** A benchmark that sets hallumetry beside PyTorch. */
-export function comparison(name: string, description: string): Command {
+export function comparison(name: string, description: string, model: string = SMALL_MODEL): Command {
   return new Command(`nx run bench:${name}`)
     .description(description)
-    .option('--model <id or folder>', 'the checkpoint', SMALL_MODEL)
+    .option('--model <id or folder>', 'the checkpoint', model)
     .option('--device <name>', 'PyTorch shares it if it is cuda, and else uses the CPU', 'cpu')
     .option('--python <command>', 'a Python with torch and transformers', 'python3');
 }

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { torchDevice } from './measure.js';
@@ -10,7 +11,8 @@ export interface Timed<Result> {
 
 export interface WarmBaseline {
   ask<Result>(request: object): Promise<Timed<Result>>;
-  close(): void;
+  /** Resolves once its memory is free. */
+  close(): Promise<unknown>;
 }
 
 // Either side's threads spin for a while after their work, which would slow the other's turn.
@@ -18,7 +20,7 @@ const SETTLE_MS = 200;
 
 /** Starts bench/warm_baseline.py, which keeps its model loaded and times itself. */
 export function warmBaseline(
-  task: 'score' | 'generate',
+  task: 'score' | 'forward' | 'generate',
   { python, model, device }: Record<'python' | 'model' | 'device', string>,
 ): WarmBaseline {
   const child = spawn(python, ['-B', 'bench/warm_baseline.py', task, model, torchDevice(device)]);
@@ -33,7 +35,10 @@ export function warmBaseline(
       if (done) throw new Error(`The PyTorch baseline failed:\n${messages}`);
       return JSON.parse(value);
     },
-    close: () => child.stdin.end(),
+    close() {
+      child.stdin.end();
+      return once(child, 'exit');
+    },
   };
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describeRendering, UsageError } from '@hallumetry/formats';
 import { DEFAULT_MODEL, type HeldModel, holdModel } from '@hallumetry/scoring';
+import { checkRows } from './check/check-rows.js';
 import { explainPair } from './explain-pair.js';
 import { internalsRows, tensorRequest } from './internals-rows.js';
 import { openModel } from './open-model.js';
@@ -35,6 +36,9 @@ export async function openHandle(options: OpenOptions): Promise<Model> {
   };
 
   return {
+    async *check(source, own = {}) {
+      yield* checkRows(source, complete(own), open);
+    },
     async *score(source, own = {}) {
       yield* scoreRows(source, resolveOptions(complete(own), open));
     },

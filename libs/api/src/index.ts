@@ -1,12 +1,16 @@
-import { fitDetector, loadDetector, resetThreshold } from '@hallumetry/detector';
+import { fitDetector, resetThreshold } from '@hallumetry/detector';
 import type { CalibrateOptions, Calibration, Detector, ResetOptions } from '@hallumetry/detector/types';
 import type { Source } from '@hallumetry/tables/types';
+import { checkRows } from './check/check-rows.js';
+import { detectorsToReset } from './check/shipped.js';
 import { explainPair } from './explain-pair.js';
 import { openHandle } from './handle.js';
 import { internalsRows, tensorRequest } from './internals-rows.js';
 import { resolveOptions } from './options.js';
 import { scoreRows } from './score-rows.js';
 import type {
+  CheckedRow,
+  CheckOptions,
   ExplainOptions,
   Explanation,
   InternalsOptions,
@@ -19,6 +23,8 @@ import type {
 
 export type { CalibrateOptions, Calibration, Detector, ResetOptions } from '@hallumetry/detector/types';
 export type {
+  CheckedRow,
+  CheckOptions,
   ExplainOptions,
   Explanation,
   InternalsOptions,
@@ -29,6 +35,17 @@ export type {
   ScoredRow,
   ScoreOptions,
 } from './types.js';
+
+/**
+ * Flags the answers that appear suspect, with a detector that ships in the package: no labels are needed. One row comes
+ * out for each that goes in, in order, with its `risk`, its `flag` and the risk of each sentence.
+ *
+ * @example
+ * for await (const { flag } of check([{ prompt: 'Who wrote Emma?', response: 'Charles Dickens.' }])) console.log(flag);
+ */
+export async function* check(source: Source, options: CheckOptions = {}): AsyncGenerator<CheckedRow> {
+  yield* checkRows(source, options);
+}
 
 /**
  * Scores each prompt and response: one row out for each row in, in order. A row that cannot be scored has an `error`.
@@ -53,7 +70,7 @@ export function calibrate(judged: Source, options: ResetOptions): Promise<Detect
  */
 export function calibrate(scores: Source, options: CalibrateOptions): Promise<Calibration>;
 export async function calibrate(source: Source, options: CalibrateOptions | ResetOptions): Promise<Detector> {
-  if ('reset' in options) return (await resetThreshold(source, options, loadDetector(options.reset))).detector;
+  if ('reset' in options) return (await resetThreshold(source, options, detectorsToReset(options.reset))).detector;
   return (await fitDetector(source, options)).calibration;
 }
 

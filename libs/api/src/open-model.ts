@@ -15,7 +15,7 @@ function neededFor(names: readonly StatisticName[]): ScorerOptions {
     statistics: measured.length > 0 ? measured : ['as'],
     ...(names.includes(HIDDEN_STATE) && {
       states: ({ marked }) => marked !== undefined,
-      statesAt: ['turn-end'],
+      statesAt: ['turn-end', 'each-marked'],
     }),
   };
 }

@@ -1,7 +1,7 @@
 import { type LoadedDetector, loadDetector } from '@hallumetry/detector';
 import { type Normalization, renderingOf, UsageError } from '@hallumetry/formats';
 import { DEFAULT_MEASURES, STATISTIC_NAMES, type StatisticName } from '@hallumetry/measures';
-import { openScorer, OptionError, type Scorer, type ScorerOptions } from '@hallumetry/scoring';
+import { openScorer, requireStatistics, type Scorer, type ScorerOptions } from '@hallumetry/scoring';
 import type { ReadOptions } from '@hallumetry/tables';
 import { normalizationOf } from './rows/task.js';
 import type { FieldOptions, Progress, ScoreOptions } from './types.js';
@@ -13,6 +13,8 @@ export interface Job {
   statistics: readonly StatisticName[];
   /** Whether the hidden state is only for the detector, and stays out of the rows. */
   hidesState?: boolean;
+  /** Whether a state is kept at the end of each sentence too. */
+  bySentence?: boolean;
   /** Opens the model for this call alone, unless the call is a handle's. */
   open(options: ScorerOptions): Promise<Scorer>;
   read: ReadOptions;
@@ -27,7 +29,7 @@ export function resolveOptions(options: ScoreOptions, open: Job['open'] = openSc
   const { model, device, memory, span, layers, statistics = DEFAULT_MEASURES, cache, signal, onProgress } = options;
   const { format, table, encoding, promptField, responseField, contextField, answerField } = options;
   const { normalize = Boolean(options.offsets || options.everyOccurrence || statistics.includes('odds')) } = options;
-  checkStatistics(statistics);
+  requireStatistics(statistics, STATISTIC_NAMES);
   const job: Job = {
     scorer: { model, device, memory, span, layers, cache, signal, rendering: renderingOf(options) },
     statistics,
@@ -46,10 +48,4 @@ export function resolveOptions(options: ScoreOptions, open: Job['open'] = openSc
     throw new UsageError('"context_gain" needs a context. Name its field with --context-field.');
   }
   return whole;
-}
-
-function checkStatistics(names: readonly StatisticName[]): void {
-  const unknown = names.find((name) => !STATISTIC_NAMES.includes(name));
-  if (unknown) throw new OptionError(`Unknown statistic "${unknown}". Use one of ${STATISTIC_NAMES.join(', ')}.`);
-  if (names.length === 0) throw new OptionError(`No statistic was asked for. Use ${STATISTIC_NAMES.join(', ')}.`);
 }

@@ -17,12 +17,12 @@ export async function* scoreRows(source: Source, job: Job): AsyncGenerator<Score
 }
 
 /** The fields that a job adds to each row. */
-function fieldsOf({ statistics, hidesState, normalization, detector }: Job): string[] {
+export function fieldsOf({ statistics, hidesState, normalization, detector }: Job): string[] {
   const shown = statistics.filter((name) => name !== HIDDEN_STATE || !hidesState);
   return [...scoreNames(shown, normalization !== null), ...(detector ? ['risk', 'flag'] : [])];
 }
 
-function scoredRow({ task, own, others, scoredWith }: ScoredTask, job: Job): ScoredRow {
+export function scoredRow({ task, own, others, scoredWith }: ScoredTask, job: Job): ScoredRow {
   const { format, fields, layers } = scoredWith;
   const row = ownFields(task.row, fields);
   if (!own || 'error' in own) {

@@ -55,6 +55,13 @@ export interface ScoreOptions extends ModelOptions, FieldOptions, ReadOptions {
   detector?: Detector | string;
 }
 
+export interface CheckOptions extends ScoreOptions {
+  /** `HuggingFaceTB/SmolLM3-3B` (the default), `HuggingFaceTB/SmolLM2-1.7B-Instruct`, or the `detector`'s model. */
+  model?: string;
+  /** A detector or its file. Default: the one that ships for the model. */
+  detector?: Detector | string;
+}
+
 export type Progress =
   /** This many bytes of a model's weights are about to be downloaded. */
   | { stage: 'download size'; bytes: number }
@@ -84,6 +91,23 @@ export interface ScoredRow extends Row, Scores {
   /** Why the row has no scores. */
   error?: string;
   scored_with: ScoredWith;
+}
+
+/** A sentence of a response. `text` is `response.slice(start, end)`. */
+export interface Sentence {
+  text: string;
+  start: number;
+  end: number;
+  /** The probability that it is wrong, were half of all sentences so. */
+  risk: number;
+}
+
+/** `risk` and `flag` are null for a row that was not judged; its `error` or `warning` says why. */
+export interface CheckedRow extends ScoredRow {
+  risk: number | null;
+  flag: boolean | null;
+  /** Absent with a detector that `calibrate` fitted. */
+  sentences?: Sentence[];
 }
 
 /** A turn of a chat, as OpenAI's API spells it. */
@@ -177,6 +201,7 @@ declare global {
 
 /** An open model. Each method is the function of the same name, without the options that `open` took. */
 export interface Model {
+  check(source: Source, options?: Omit<CheckOptions, Fixed>): AsyncGenerator<CheckedRow>;
   score(source: Source, options?: Omit<ScoreOptions, Fixed>): AsyncGenerator<ScoredRow>;
   explain(options: Omit<ExplainOptions, Fixed>): Promise<Explanation>;
   internals(source: Source, options?: Omit<InternalsOptions, Fixed>): AsyncGenerator<InternalsRow>;

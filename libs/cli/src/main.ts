@@ -2,6 +2,7 @@ import { UsageError } from '@hallumetry/formats';
 import { Command, CommanderError } from 'commander';
 import { addCache } from './commands/cache.js';
 import { addCalibrate } from './commands/calibrate.js';
+import { addCheck } from './commands/check.js';
 import { addDataset } from './commands/dataset.js';
 import { addDevices } from './commands/devices.js';
 import { addExplain } from './commands/explain.js';
@@ -33,12 +34,23 @@ export async function main(version: string): Promise<void> {
     .addHelpText(
       'after',
       examples(
+        'hallumetry check answers.csv --out checked.csv --report checked.html',
         'hallumetry score labelled.csv --normalize --out scores.csv',
         'hallumetry calibrate scores.csv --label wrong --out detector.json',
         'hallumetry score new.csv --detector detector.json --out flags.csv',
       ),
     );
-  for (const add of [addScore, addCalibrate, addExplain, addInternals, addDataset, addProbe, addDevices, addCache])
+  for (const add of [
+    addCheck,
+    addScore,
+    addCalibrate,
+    addExplain,
+    addInternals,
+    addDataset,
+    addProbe,
+    addDevices,
+    addCache,
+  ])
     add(program, interrupt.signal);
 
   try {

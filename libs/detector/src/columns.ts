@@ -42,13 +42,13 @@ export function valuesOf(row: Row, columns: ScoreColumn[]): (number | null)[] {
   });
 }
 
-/** A number of the user's own; null where the cell is empty. */
-export function ownValue(row: Row, field: string): number | null {
+/** A number of the user's own; null where the cell is empty. `flag` is what named the field, if the user did. */
+export function ownValue(row: Row, field: string, flag: string | null = '--columns'): number | null {
   const names = Object.keys(row);
   // Scoring renames a field that has the name of a score.
   const mayBeRenamed = [...SCORE_NAMES, 'tokens', 'risk', 'flag'].includes(field);
   const name = (mayBeRenamed && findField(names, `input_${field}`)) || findField(names, field);
-  if (!name) throw new UsageError(lacks(field, names, '--columns'));
+  if (!name) throw new UsageError(lacks(field, names, flag));
   if (isMissing(row[name])) return null;
   const text = String(row[name]).trim();
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {

@@ -98,9 +98,9 @@ it.each([[false], [true]])('resets a threshold from right answers alone (a regre
     scored_with: { ...row.scored_with, ...judgedBy(detector) },
   }));
   // With 39 rows, one in 20 is the second highest.
-  const { detector: reset, sound } = await resetThreshold(judged, {}, detector);
+  const { detector: reset, sound } = await resetThreshold(judged, {}, [detector]);
   expect([sound, reset.threshold]).toEqual([39, combine ? 0.38 : 38]);
-  await expect(resetThreshold(judged.slice(0, 9), {}, detector)).rejects.toThrow('has 9 judged rows');
+  await expect(resetThreshold(judged.slice(0, 9), {}, [detector])).rejects.toThrow('has 9 judged rows');
   const other = { ...detector, direction: 'lower' };
-  await expect(resetThreshold(judged, {}, other)).rejects.toThrow('was not judged by this detector');
+  await expect(resetThreshold(judged, {}, [other])).rejects.toThrow('was not judged by this detector');
 });

@@ -29,16 +29,17 @@ function judgedValue(detector: Detector, row: Row, scoredWith: ScoredWith): numb
   return valuesOf(row, columns)[at];
 }
 
-/** The same detector, with a threshold from rows that it has judged and that are all right answers. */
+/** The one of these detectors that judged the rows, with a threshold from them. They must all be right answers. */
 export async function resetThreshold(
   source: Source,
   { fpr = 0.05, ...options }: Omit<ResetOptions, 'reset'>,
-  detector: Detector,
+  candidates: Detector[],
 ): Promise<Reset> {
   checkRate(fpr);
   const name = typeof source === 'string' ? displayName(source) : 'The table';
   const values: number[] = [];
-  const rule = judgedBy(detector).detector;
+  const byRule = new Map(candidates.map((each) => [judgedBy(each).detector, each]));
+  let detector: Detector | undefined;
   let rows = 0;
   for await (const read of readEntries(source, { expected: ['risk', 'scored_with'], check: () => {} }, options)) {
     const entry = withLowerCaseNames(read);
@@ -46,19 +47,21 @@ export async function resetThreshold(
     try {
       const scoredWith = scoredWithOf(entry);
       if (!scoredWith) continue;
-      if (scoredWith.detector !== rule) {
+      const judge = byRule.get(scoredWith.detector!);
+      detector ??= judge;
+      if (!judge || judge !== detector) {
         throw new UsageError(
           'was not judged by this detector. Give --reset the detector that judged it, or score the rows again.',
         );
       }
-      const value = judgedValue(detector, entry.row, scoredWith);
+      const value = judgedValue(judge, entry.row, scoredWith);
       if (value !== null) values.push(value);
     } catch (error) {
       (error as Error).message = `${name}: ${entry.place} ${(error as Error).message}`;
       throw error;
     }
   }
-  if (values.length < FEWEST_ROWS) {
+  if (!detector || values.length < FEWEST_ROWS) {
     throw new Error(
       `${name} has ${count(values.length, 'judged row')}. Give at least ${FEWEST_ROWS} right answers, and 40 if you can.`,
     );

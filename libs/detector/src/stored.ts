@@ -48,13 +48,15 @@ const detectorSchema = z
     direction: z.enum(['higher', 'lower']),
     threshold: z.number(),
     quantiles: z.array(z.number()).min(1),
+    sentences: z.object({ bias: z.number(), weights: z.array(z.number()) }).optional(),
   })
-  .superRefine(({ score, regression, setup, ...place }, context) => {
+  .superRefine(({ score, regression, setup, sentences, ...place }, context) => {
     const refuse = (...path: string[]): void => context.addIssue({ code: 'custom', path });
     if ((score === 'regression') !== (regression !== undefined)) return refuse('regression');
     const wrong =
       score === 'regression' ? !regression!.state !== (place.layer === null) && 'layer' : misfit({ score, ...place });
     if (wrong) refuse(wrong);
+    if (sentences && sentences.weights.length !== regression?.state?.length) refuse('sentences');
     const reads = regression?.terms ?? [{ score }];
     if (reads.some((each) => isNormalized(each.score)) && !setup.normalization) refuse('setup', 'normalization');
   });

@@ -34,6 +34,8 @@ export interface Detector extends Omit<Column, 'score'> {
   threshold: number;
   /** Evenly spaced quantiles of the score among correct rows, in rising order. A column's `risk` is read from them. */
   quantiles: number[];
+  /** For `check`: a probe on the state at a sentence's last token, at the detector's layer. */
+  sentences?: { bias: number; weights: number[] };
 }
 
 export interface CalibrateOptions extends ReadOptions {
@@ -55,8 +57,8 @@ export interface CalibrateOptions extends ReadOptions {
 }
 
 export interface ResetOptions extends ReadOptions, Pick<CalibrateOptions, 'fpr'> {
-  /** The detector that judged the rows, or its file. */
-  reset: Detector | string;
+  /** The detector that judged the rows, or its file; or true, if `check` judged them with one that it ships. */
+  reset: Detector | string | true;
 }
 
 /** A way of detecting, judged on rows that took no part in choosing its score, layer, direction or threshold. */

@@ -65,20 +65,33 @@ export function rowVerdict(
     warnings.push(UNLIKE_CALIBRATION[calibrated]);
     return { risk: null, flag: null };
   }
+  const own = new Map<string, number | null>();
   try {
-    return verdict(detector, evidence.scores, scoredWith.layers!, evidence.row);
+    for (const { field } of columnsRead(detector)) if (field) own.set(field, ownValue(evidence.row, field, null));
   } catch (error) {
-    warnings.push(`The row is not judged: it ${(error as Error).message.replace(/ Pass --columns.*/, '')}`);
+    warnings.push(`The row is not judged: it ${(error as Error).message}`);
     return { risk: null, flag: null };
   }
+  return verdict(detector, evidence.scores, scoredWith.layers!, own);
+}
+
+/** The risk of each sentence, from the state at its end at the detector's layer. */
+export function sentenceRisks({ sentences }: Detector, states: ArrayLike<number>[]): number[] {
+  return states.map((state) => applyProbe(sentences!, state));
 }
 
 /** A row's risk and flag; null if its score is undefined. */
-export function verdict(detector: Detector, scores: Evidence['scores'], layers: string, row: Row = {}): Verdict {
+export function verdict(
+  detector: Detector,
+  scores: Evidence['scores'],
+  layers: string,
+  own?: ReadonlyMap<string, number | null>,
+): Verdict {
   const { regression, direction, threshold, quantiles } = detector;
-  const placeOf = (layer: number | null): number => parseLayers(layers).indexOf(layer!);
+  const held = parseLayers(layers);
+  const placeOf = (layer: number | null): number => held.indexOf(layer!);
   function read({ score, field, layer, head }: Column): number | null {
-    if (field) return ownValue(row, field);
+    if (field) return own!.get(field)!;
     const values = valueOf(scores, score) as AnyValue | undefined;
     const atLayer = Array.isArray(values) ? values[placeOf(layer)] : values;
     return (Array.isArray(atLayer) ? atLayer[head!] : atLayer) ?? null;

@@ -5,4 +5,5 @@ export { type CacheUsage, clearCache, describeCache } from './cache-folder.js';
 export { formatDuration, type ProgressLine, progressLine } from './progress-line.js';
 export { DEFAULT_MODEL, DEVICES, surveyDevices } from '@hallumetry/internals';
 export { lengthOf, MAX_CHARACTERS, MAX_TOKENS } from './encode.js';
+export { requireStatistics } from './settings.js';
 export { holdModel, openScorer } from './scorer.js';

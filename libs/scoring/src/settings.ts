@@ -24,9 +24,13 @@ export function checkOptions(options: ScorerOptions): void {
   requireAmong('device', device, ['auto', ...DEVICES]);
   if (options.memory !== undefined) parseMemory(options.memory);
   requireAmong('span', span, SPANS);
-  for (const statistic of statistics) requireAmong('statistic', statistic, MEASURE_NAMES);
-  if (statistics.length === 0) throw new OptionError(`No statistic was asked for. Use ${MEASURE_NAMES.join(', ')}.`);
+  requireStatistics(statistics, MEASURE_NAMES);
   if (layers?.length === 0) throw new OptionError('No layer was asked for. Name at least one, or leave the list out.');
+}
+
+export function requireStatistics(asked: readonly string[], known: readonly string[]): void {
+  for (const name of asked) requireAmong('statistic', name, known);
+  if (asked.length === 0) throw new OptionError(`No statistic was asked for. Use ${known.join(', ')}.`);
 }
 
 export function resolveSettings(options: ScorerOptions, layerCount: number): Settings {

@@ -14,11 +14,17 @@ export function stateTokenFinder(
 
   return ({ response, marked = [] }, sequence) => {
     const end = sequence.ids.length - closing.length;
+    const found = marked.length > 0 ? marked.map(tokenFinder(response, sequence, tokenizer)) : [];
     function markedTokens(): number[] {
-      const found = marked.map(tokenFinder(response, sequence, tokenizer));
       const tokens = new Set(found.flatMap((part) => (part ? range(part.start, part.end) : [])));
       return tokens.size > 0 ? [...tokens] : range(Math.min(sequence.responseStart, end - 1), end);
     }
-    return places.map((place) => (place === 'marked' ? markedTokens() : [place === 'last' ? end - 1 : end + turnEnd]));
+    const tokensAt: Record<StatePlace, () => number[][]> = {
+      last: () => [[end - 1]],
+      'turn-end': () => [[end + turnEnd]],
+      marked: () => [markedTokens()],
+      'each-marked': () => (found.includes(undefined) ? [] : found.map((part) => [part!.end - 1])),
+    };
+    return places.flatMap((place) => tokensAt[place]());
   };
 }

@@ -17,9 +17,10 @@ export interface Failure {
 
 /**
  * Where a probe reads: the response's last token, the token that ends the turn, or the mean over the pair's `marked`
- * parts (over the whole response, if it has none).
+ * parts (over the whole response, if it has none). `each-marked` is as many places as there are such parts, each at its
+ * last token, or none if the chat template has changed the response.
  */
-export type StatePlace = 'last' | 'turn-end' | 'marked';
+export type StatePlace = 'last' | 'turn-end' | 'marked' | 'each-marked';
 
 export interface ScorerOptions extends CheckpointOptions {
   /** A Hugging Face id or a folder. Default: `DEFAULT_MODEL`. */

@@ -25,10 +25,10 @@ export function valueOf(row: Row, wanted: string): unknown {
   return name === undefined ? undefined : (row[name] ?? undefined);
 }
 
-/** The rest of a sentence about a file or a row that lacks a field, with the flag that names another. */
-export function lacks(wanted: string, found: string[], flag: string, likely?: RegExp): string {
+/** The rest of a sentence about a file or a row that lacks a field, with the flag that names another if there is one. */
+export function lacks(wanted: string, found: string[], flag: string | null, likely?: RegExp): string {
   const guess = found.find((name) => likely?.test(name)) ?? 'NAME';
   const shown = found.length > 12 ? [...found.slice(0, 12), '…'] : found;
   const argument = /^[\w.-]+$/.test(guess) ? guess : JSON.stringify(guess);
-  return `has no "${wanted}" field (found: ${shown.join(', ') || 'none'}). Pass ${flag} ${argument}.`;
+  return `has no "${wanted}" field (found: ${shown.join(', ') || 'none'}).${flag ? ` Pass ${flag} ${argument}.` : ''}`;
 }

@@ -127,7 +127,7 @@ export function textOf(value: unknown, field: string): string {
   throw new Error(`has ${value == null ? 'no value' : 'a list or an object'} in "${field}", where text is needed.`);
 }
 
-function contextOf(row: Row, field: string): string {
+export function contextOf(row: Row, field: string): string {
   const value = valueOf(row, field) ?? [];
   // Text such as "[1]" parses as a list too, but not as one of passages.
   const parsed = fromCell(value);

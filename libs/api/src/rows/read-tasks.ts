@@ -8,11 +8,11 @@ import type { ArrivingTask } from './windows.js';
 
 export async function* readTasks(
   source: Source,
-  { fields, read, normalization, scorer, statistics }: Job,
+  { fields, read, normalization, scorer, statistics, bySentence }: Job,
 ): AsyncGenerator<ArrivingTask> {
   const isLive = typeof source === 'string' ? !(await isRegularFile(source)) : Symbol.asyncIterator in source;
   for await (const entry of readEntries(source, pairColumns(source, fields), read)) {
-    yield { ...taskOf(entry, fields, normalization, { span: scorer.span, statistics }), isLive };
+    yield { ...taskOf(entry, fields, normalization, { span: scorer.span, statistics, bySentence }), isLive };
   }
 }
 

@@ -6,7 +6,7 @@ export function spreadLayers(row: Row): Row {
   const { fields = [], layers } = (row.scored_with ?? {}) as Partial<ScoredWith>;
   return Object.fromEntries(
     Object.entries(row).flatMap(([name, value]) =>
-      fields.includes(name) && Array.isArray(value)
+      fields.includes(name) && Array.isArray(value) && name !== 'sentences'
         ? parseLayers(layers!).flatMap((layer, at) => spreadHeads(`${name}_${layer}`, value[at]))
         : [[name, value]],
     ),

@@ -6,6 +6,7 @@ import { type Entry, fieldKey, fromCell, type Row, valueOf } from '@hallumetry/t
 import type { FieldOptions, ModelOptions } from '../types.js';
 import { type ByText, otherTexts } from './other-texts.js';
 import { pairOf, textOf } from './pair.js';
+import { sentencesOf } from './sentences.js';
 
 /** The most neighbours that a response may have. */
 const MAX_PERTURBATIONS = 100;
@@ -40,13 +41,14 @@ export function textsOf({ pairs, others = {} }: Task): Pair[] {
 export interface Asked {
   span?: Span;
   statistics?: readonly StatisticName[];
+  bySentence?: boolean;
 }
 
 export function taskOf(
   entry: Entry,
   fields: FieldOptions,
   normalization: Normalization | null,
-  { span, statistics = [] }: Asked = {},
+  { span, statistics = [], bySentence }: Asked = {},
 ): Task {
   const place = entry.place[0].toUpperCase() + entry.place.slice(1);
   const task = { row: entry.row, place, pairs: [], warnings: entry.warning ? [`${place} ${entry.warning}`] : [] };
@@ -65,7 +67,8 @@ export function taskOf(
     }));
     const others = otherTexts(statistics, pair, () => pairOf(row, { ...fields, contextField: undefined }));
     // Only a pair with marks keeps its states.
-    return { ...task, pairs: [statistics.includes(HIDDEN_STATE) ? { ...own, marked: [] } : own, ...around], others };
+    const marked = bySentence ? sentencesOf(pair.response) : [];
+    return { ...task, pairs: [statistics.includes(HIDDEN_STATE) ? { ...own, marked } : own, ...around], others };
   } catch (error) {
     return { ...task, error: `${place} ${(error as Error).message}` };
   }

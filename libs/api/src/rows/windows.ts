@@ -2,7 +2,7 @@ import type { Progress } from '@hallumetry/scoring';
 import { toJson } from '@hallumetry/tables';
 import type { ModelOptions } from '../types.js';
 import { lengthOf } from './pair.js';
-import type { Task } from './task.js';
+import { type Task, textsOf } from './task.js';
 
 /** Enough pairs to share prefixes and to pay for loading the weights; few enough that output flows. */
 const PAIRS = 2048;
@@ -35,8 +35,9 @@ export async function* windows(tasks: AsyncIterable<ArrivingTask>, signal?: Abor
       const { done, value: task } = await pending.finally(() => (pending = undefined));
       if (done) return false;
       window.push(task);
-      pairs += task.pairs.length || 1;
-      for (const pair of task.pairs) pairCharacters += lengthOf(pair);
+      const texts = textsOf(task);
+      pairs += texts.length || 1;
+      for (const pair of texts) pairCharacters += lengthOf(pair);
       rowCharacters += toJson(task.row).length;
       if (task.isLive) deadline ??= performance.now() + WAIT_MS;
     }

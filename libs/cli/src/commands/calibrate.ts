@@ -1,12 +1,6 @@
 import { writeFile } from 'node:fs/promises';
-import {
-  type CalibrateOptions,
-  type Detector,
-  type Fit,
-  fitDetector,
-  loadDetector,
-  resetThreshold,
-} from '@hallumetry/detector';
+import { detectorsToReset } from '@hallumetry/api/parts';
+import { type CalibrateOptions, type Detector, type Fit, fitDetector, resetThreshold } from '@hallumetry/detector';
 import { UsageError } from '@hallumetry/formats';
 import { checkWritable, replaceFile } from '@hallumetry/tables';
 import { type Command, Option } from 'commander';
@@ -14,7 +8,7 @@ import { tell } from '../terminal/messages.js';
 import { addReadFlags, examples } from './flags.js';
 
 interface Flags extends Partial<CalibrateOptions> {
-  reset?: string;
+  reset?: string | true;
   out?: string;
   chart?: string;
 }
@@ -40,14 +34,10 @@ export function addCalibrate(program: Command): void {
     )
     .option('--combine', 'join all candidates by a regularized regression')
     .addOption(
-      new Option('--reset <detector>', 'only set a new threshold, from right answers that it has judged').conflicts([
-        'label',
-        'positive',
-        'group',
-        'columns',
-        'combine',
-        'chart',
-      ]),
+      new Option(
+        '--reset [detector]',
+        'only set a new threshold, from right answers that it has judged (default: the one that check used)',
+      ).conflicts(['label', 'positive', 'group', 'columns', 'combine', 'chart']),
     )
     .option('--out <file>', 'write the detector, as .json')
     .option('--chart <file>', "write the chart, as .svg or .png (default: the detector's name with .svg)");
@@ -56,7 +46,7 @@ export function addCalibrate(program: Command): void {
       'after',
       examples(
         'hallumetry calibrate scores.csv --label wrong --out detector.json',
-        'hallumetry calibrate judged-right.csv --reset detector.json --out mine.json',
+        'hallumetry calibrate checked-right.csv --reset --out mine.json',
         'hallumetry calibrate scores.jsonl --label verdict --positive bad \\',
         '  --positive misleading --group topic --fpr 0.1 --out detector.json',
       ),
@@ -86,7 +76,7 @@ async function calibrate(
     if (out) await replaceFile(out, (scratch) => writeFile(scratch, `${JSON.stringify(detector, null, 2)}\n`));
   }
   if (reset) {
-    const result = await resetThreshold(file, options, loadDetector(reset));
+    const result = await resetThreshold(file, options, detectorsToReset(reset));
     await finish(resetReport(result), result.warnings, result.detector);
   } else {
     const fit = await fitDetector(file, { ...options, label: label! });

@@ -492,3 +492,11 @@ describe('refusals', () => {
     await expect(openCheckpoint(join(checkpoint('llama'), WEIGHTS))).rejects.toThrow(/it is a file; name the folder/);
   });
 });
+
+it("tells the weights' size before it asks for them, and not once it has them", async () => {
+  const told = [];
+  const onDownloadSize = (bytes) => told.push([bytes, downloads().includes(WEIGHTS)]);
+  await openCheckpoint(ID, { onDownloadSize });
+  await openCheckpoint(ID, { onDownloadSize });
+  expect(told).toEqual([[hub.files[WEIGHTS].length, false]]);
+});

@@ -4,17 +4,17 @@ import { UsageError } from '@hallumetry/formats';
 import { removeAbandoned, withScratchFile } from './scratch.js';
 
 /** Throws, before any work is done, if a file cannot be written or is one of the inputs. */
-export async function checkWritable(file: string, inputs: string[] = []): Promise<void> {
+export async function checkWritable(file: string, inputs: string[] = [], flag = '--out'): Promise<void> {
   await access(dirname(file), constants.W_OK).catch(() => {
-    throw new UsageError(`${file} cannot be written: its folder is missing or read-only. Choose another --out.`);
+    throw new UsageError(`${file} cannot be written: its folder is missing or read-only. Choose another ${flag}.`);
   });
   const existing = await stat(file, { bigint: true }).catch(() => null);
   if (!existing) return;
-  if (!existing.isFile()) throw new UsageError(`${file} is not a regular file. Choose another --out.`);
+  if (!existing.isFile()) throw new UsageError(`${file} is not a regular file. Choose another ${flag}.`);
   for (const input of inputs) {
     const { dev, ino } = (await stat(input, { bigint: true }).catch(() => null)) ?? {};
     if (dev === existing.dev && ino === existing.ino)
-      throw new UsageError(`Writing ${file} would replace the input. Choose another --out.`);
+      throw new UsageError(`Writing ${file} would replace the input. Choose another ${flag}.`);
   }
 }
 

@@ -1,0 +1,42 @@
+// What a user should know of a row that is unlike those that a checker learned from.
+import type { Pair } from '@hallumetry/scoring';
+import { fieldKey, type Row } from '@hallumetry/tables';
+
+/** No lesson and no row of the evaluation comes near it. */
+const LONGEST_TESTED = 1000;
+
+/** Names say little of a language, so only lower-case words count. A few letters of another script may be symbols. */
+const FEWEST_WORDS = 3;
+const SYMBOLS = 3;
+const SHORT_RESPONSE = 40;
+
+const LIKE_A_CONTEXT = /^(retrieved_?)?(contexts?|knowledge|passages?|documents?)$/;
+
+export function lengthCaution(tokens: number): string | undefined {
+  if (tokens <= LONGEST_TESTED) return undefined;
+  return `The row has ${tokens.toLocaleString('en')} tokens, and the checker was trained and tested on a few hundred. Its risk is untested at this length.`;
+}
+
+async function isClearlyNotEnglish(text: string): Promise<boolean> {
+  const [letters, latin] = [/\p{L}/gu, /\p{Script=Latin}/gu].map((kind) => text.match(kind)?.length ?? 0);
+  if (letters - latin > Math.max(latin, SYMBOLS)) return true;
+  if (text.split(/\s+/).filter((word) => /^\p{Ll}{2}/u.test(word)).length < FEWEST_WORDS) return false;
+  const { eld } = await import('eld/extrasmall');
+  const { language, isReliable, getScores } = eld.detect(text);
+  const scores = getScores();
+  return isReliable() && (scores.en ?? 0) < 0.75 * scores[language];
+}
+
+export async function languageCaution({ prompt, response }: Pair): Promise<string | undefined> {
+  const question = typeof prompt === 'string' ? prompt : prompt.findLast(({ role }) => role === 'user')?.content;
+  // A long English context must not hide the response's language.
+  for (const text of [`${response} ${question ?? ''}`, ...(response.length > SHORT_RESPONSE ? [response] : [])]) {
+    if (await isClearlyNotEnglish(text)) return 'The row seems not to be in English, the one language that the checker was trained and tested on.';
+  }
+}
+
+export function contextCaution(row: Row, read: (string | undefined)[]): string | undefined {
+  const isRead = (name: string): boolean => read.some((field) => field && fieldKey(field) === fieldKey(name));
+  const unread = Object.keys(row).find((name) => LIKE_A_CONTEXT.test(fieldKey(name)) && row[name] && !isRead(name));
+  return unread && `"${unread}" was not shown to the model. If it is the context, name it with --context-field.`;
+}

@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { judgedBy, loadDetector } from '@hallumetry/detector';
+import { range } from 'd3-array';
+import { expect, it, onTestFinished } from 'vitest';
+import { calibrate } from '../index.js';
+import { shippedDetector } from './shipped.js';
+
+const LIGHTER = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
+
+it.each([
+  [undefined, 'smollm3-3b'],
+  [LIGHTER, 'smollm2-1.7b'],
+])('ships a detector for %s, made with the checkpoint of the stored run %s', (model, run) => {
+  const { setup, regression, sentences } = loadDetector(shippedDetector(model));
+  const manifest = JSON.parse(
+    readFileSync(new URL(`../../../../data/runs/${run}/manifest.json`, import.meta.url), 'utf8'),
+  );
+  expect([setup.model, setup.revision]).toEqual([manifest.model.id, manifest.model.revision]);
+  expect(setup.digests.weights).toBe(manifest.model.digests.weights.slice(0, 16));
+  expect([regression.state.length, sentences.weights.length]).toEqual([2048, 2048]);
+});
+
+it('finds the detector by an id in any letter case or by a folder of that name, and for no other model', () => {
+  const parent = mkdtempSync(join(tmpdir(), 'models-'));
+  onTestFinished(() => rmSync(parent, { recursive: true }));
+  mkdirSync(join(parent, 'SmolLM2-1.7B-Instruct'));
+  for (const model of [`${LIGHTER.toLowerCase()}@main`, join(parent, 'SmolLM2-1.7B-Instruct')]) {
+    expect(shippedDetector(model).setup.model).toBe(LIGHTER);
+  }
+  for (const model of ['HuggingFaceTB/SmolLM3-3B-Base', parent]) {
+    expect(() => shippedDetector(model)).toThrow(/^No detector ships for .*checker:train/);
+  }
+});
+
+it('resets the shipped detector that judged the rows', async () => {
+  const detector = loadDetector(shippedDetector(LIGHTER));
+  const scored_with = {
+    format: 2,
+    fields: ['risk'],
+    layers: '0',
+    characters: 9,
+    ...detector.setup,
+    ...judgedBy(detector),
+  };
+  const rows = range(1, 40).map((at) => ({ risk: at / 100, scored_with }));
+  // With 39 rows, one in 20 is the second highest.
+  expect(await calibrate(rows, { reset: true })).toEqual({
+    ...detector,
+    threshold: 0.38,
+    quantiles: expect.any(Array),
+  });
+});

@@ -1,0 +1,91 @@
+// How well a detector does on labelled rows, beside what needs no training.
+import { amongLikeLength, thresholdFor } from '@hallumetry/detector';
+import { difference, type Estimate, heldOutAuroc } from '@hallumetry/statistics';
+import { groups, mean } from 'd3-array';
+
+export interface JudgedRow {
+  set: string;
+  /** Rows with the same one are resampled together. */
+  question: string;
+  wrong: boolean;
+  characters: number;
+  nll: number;
+  selfCheck: number;
+  risk: number;
+  flag: boolean;
+}
+
+/** Higher stands for wrong in each, and none is flipped. */
+const SCORES = { Length: 'characters', '`nll`': 'nll', 'Self-check': 'selfCheck', '**`check`**': 'risk' } as const;
+type Score = (typeof SCORES)[keyof typeof SCORES];
+
+/** The right answers that a user is taken to have for `calibrate --reset`, and the rate that it aims at. */
+const RESET = { rows: 30, fpr: 0.05 };
+
+const designOf = (rows: JudgedRow[]): { labels: boolean[]; groups: string[]; characters: number[] } => ({
+  labels: rows.map(({ wrong }) => wrong),
+  groups: rows.map(({ question }) => question),
+  characters: rows.map(({ characters }) => characters),
+});
+
+const aurocOf = (rows: JudgedRow[], score: Score): Estimate =>
+  heldOutAuroc({ ...designOf(rows), columns: [rows.map((row) => row[score])] });
+
+function interval({ value, low, high }: Omit<Estimate, 'draws'>, digits = 2): string {
+  const [shown, ...ends] = [value, low, high].map((number) => number.toFixed(digits).replace('-', '−'));
+  return `${shown} [${ends.join(', ')}]`;
+}
+
+function likeLength(rows: JudgedRow[], score: Score): string {
+  const found = amongLikeLength(
+    rows.map((row) => row[score]),
+    designOf(rows),
+  );
+  return found ? interval({ ...found, value: found.auroc }) : 'too few';
+}
+
+function flagged(rows: JudgedRow[], wrong: boolean, isFlagged: (row: JudgedRow) => boolean): string {
+  const among = rows.filter((row) => row.wrong === wrong);
+  if (among.length === 0) return 'too few';
+  return `${mean(among, (row) => Number(isFlagged(row)))!.toFixed(2)} (${among.filter(isFlagged).length} of ${among.length})`;
+}
+
+function flagRates(rows: JudgedRow[]): string[] {
+  const given = rows.filter(({ wrong }) => !wrong).slice(0, RESET.rows);
+  const threshold = thresholdFor(
+    given.map(({ risk }) => risk),
+    RESET.fpr,
+  );
+  const rest = rows.filter((row) => !given.includes(row));
+  return [
+    ...[false, true].map((wrong) => flagged(rows, wrong, ({ flag }) => flag)),
+    ...[false, true].map((wrong) => flagged(rest, wrong, ({ risk }) => risk > threshold)),
+  ];
+}
+
+function table([header, ...body]: string[][]): string {
+  const lines = [header, header.map((_, at) => (at === 0 ? ':--' : '--:')), ...body];
+  return lines.map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+}
+
+/** Two Markdown tables: AUROCs with their intervals, and how often the flag is raised. */
+export function evaluationTables(rows: JudgedRow[]): string {
+  const sets = groups(rows, ({ set }) => set);
+  const withPooled: typeof sets = [...sets, ['Pooled', rows]];
+  const scores = Object.values(SCORES);
+  const lead = (own: JudgedRow[]): string => interval(difference(aurocOf(own, 'risk'), aurocOf(own, 'selfCheck')), 3);
+  const aurocs = [
+    ['AUROC', ...Object.keys(SCORES), '`check` less self-check'],
+    ...withPooled.map(([set, own]) => [
+      `${set}, ${own.length} rows`,
+      ...scores.map((score) => interval(aurocOf(own, score))),
+      lead(own),
+    ]),
+    ...sets.map(([set, own]) => [`${set}, like length`, ...scores.map((score) => likeLength(own, score)), '']),
+  ];
+  const flags = [
+    ['Flagged', 'Right answers', 'Wrong answers', 'Right, after `--reset`', 'Wrong, after `--reset`'],
+    ...sets.map(([set, own]) => [set, ...flagRates(own)]),
+  ];
+  return [aurocs, flags].map(table).join('\n');
+}

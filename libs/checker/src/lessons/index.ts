@@ -1,0 +1,25 @@
+import { seededRandom } from '@hallumetry/statistics';
+import type { Lesson } from './lesson.js';
+import { names } from './names.js';
+import { numbers } from './numbers.js';
+import { passages } from './passages.js';
+import { solutions } from './solutions.js';
+
+const KINDS = { names, numbers, passages, solutions };
+
+export interface PlacedLesson extends Lesson {
+  kind: string;
+  /** Its question's or passage's place among those of its kind, in random order. */
+  unit: number;
+}
+
+/** All that a checker learns from, or the first `share` of each kind. None of it is from a public data set. */
+export function lessons(share = 1): PlacedLesson[] {
+  return Object.entries(KINDS).flatMap(([kind, write]) => {
+    const random = seededRandom('lessons', kind);
+    const units = random.shuffle(write(random));
+    return units
+      .slice(0, Math.ceil(share * units.length))
+      .flatMap((members, unit) => members.map((lesson) => ({ ...lesson, kind, unit })));
+  });
+}

@@ -1,0 +1,91 @@
+import { writeFile } from 'node:fs/promises';
+import { check as checkRows, type CheckedRow, type CheckOptions, type Progress } from '@hallumetry/api';
+import { CHECK_MODELS } from '@hallumetry/api/parts';
+import { UsageError } from '@hallumetry/formats';
+import { STATISTIC_NAMES } from '@hallumetry/measures';
+import { checkWritable, replaceFile, type Source } from '@hallumetry/tables';
+import type { Command } from 'commander';
+import { findings, RISK_MEANINGS } from '../report/findings.js';
+import { tell } from '../terminal/messages.js';
+import { addFieldFlags, addModelFlags, asOptions, examples, noCacheFlag, statisticsFlag } from './flags.js';
+import { writeRows } from './write-rows.js';
+
+interface Flags extends CheckOptions {
+  detector?: string;
+  prompt?: string;
+  response?: string;
+  context?: string;
+  out?: string;
+  report?: string;
+}
+
+export function addCheck(program: Command, signal: AbortSignal): void {
+  const command = program
+    .command('check')
+    .description('flag the answers that appear suspect; needs no labels')
+    .argument('[file]', 'CSV, TSV, JSON Lines, JSON, Parquet, .xlsx or .gz; - for standard input')
+    .option('--prompt <text>', 'in place of a file: one question')
+    .option('--response <text>', 'its answer')
+    .option('--context <text>', 'what that answer should follow')
+    .option('--out <file>', 'write .jsonl, .csv, .tsv or .parquet, not standard output')
+    .option('--report <file>', 'also write a page to read, as .html')
+    .option('--detector <file>', 'in place of the one that ships for the model')
+    .addOption(statisticsFlag('to add to each row', STATISTIC_NAMES));
+  addFieldFlags(addModelFlags(command, `${CHECK_MODELS[0]}; lighter: ${CHECK_MODELS[1]}`).addOption(noCacheFlag()))
+    .option('--answer-field <name>', 'for a detector or statistic that perturbs the answer')
+    .addHelpText(
+      'after',
+      examples(
+        'hallumetry check --prompt "Who wrote Emma?" --response "Charles Dickens."',
+        'hallumetry check answers.csv --out checked.csv --report checked.html',
+        'hallumetry check rag.jsonl --context-field passages --memory 3GB',
+      ),
+    )
+    .action((file: string | undefined, flags: Flags) => check(file, asOptions(flags, signal)));
+}
+
+function sourceOf(file: string | undefined, { prompt, response, context, ...options }: Flags): [Source, CheckOptions] {
+  const isPair = [prompt, response, context].some((text) => text !== undefined);
+  if (file !== undefined && isPair) {
+    throw new UsageError(
+      'Give a file, or one pair with --prompt and --response. Fields of a file are named with --prompt-field and the like.',
+    );
+  }
+  if (file !== undefined) return [file, options];
+  if (prompt === undefined || response === undefined)
+    throw new UsageError('Give a file to check, or both --prompt and --response.');
+  if (context === undefined) return [[{ prompt, response }], options];
+  return [[{ context, prompt, response }], { ...options, contextField: 'context' }];
+}
+
+async function check(file: string | undefined, { out, report, ...flags }: Flags): Promise<void> {
+  const [source, options] = sourceOf(file, flags);
+  if (report && !/\.html?$/i.test(report))
+    throw new UsageError(`Give --report a name that ends in .html, not ${report}.`);
+  if (report) await checkWritable(report, file ? [file] : [], '--report');
+
+  const found = findings(options, report ? undefined : 0);
+  async function* rows(onProgress: (progress: Progress) => void): AsyncGenerator<CheckedRow> {
+    for await (const row of checkRows(source, { ...options, onProgress })) {
+      found.add(row);
+      yield row;
+    }
+  }
+  const tally = await writeRows({
+    verb: 'Checked',
+    file: file ?? '',
+    out,
+    hasFlags: true,
+    rows,
+    printTable: async (checked) => (await import('../terminal/check-table.js')).printCheckTable(checked, options),
+  });
+
+  const { scoredWith, riskiest } = found.result();
+  if (!scoredWith) return report ? tell(`No row was judged, so ${report} was not written.`) : undefined;
+  if (!file && tally.flagged > 0) tell('This answer appears suspect and should be checked.');
+  tell(RISK_MEANINGS[scoredWith.risk!]);
+  if (!report) return;
+  const { reportPage } = await import('../report/page.js');
+  await replaceFile(report, (scratch) => writeFile(scratch, reportPage({ file, tally, scoredWith, riskiest })));
+  tell(`Wrote ${report}.`);
+}

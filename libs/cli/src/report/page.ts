@@ -1,0 +1,80 @@
+// The report: one page that needs no other file. Every text of the user's passes `escape`.
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { count, type ScoredWith } from '@hallumetry/formats';
+import { displayName } from '@hallumetry/tables';
+import escape from 'escape-html';
+import type { Tally } from '../commands/tally.js';
+import { SCRIPT, STYLE } from './assets.js';
+import { type Finding, RISK_MEANINGS, SUSPECT_SENTENCE } from './findings.js';
+
+export interface Report {
+  file?: string;
+  tally: Tally;
+  scoredWith: ScoredWith;
+  riskiest: Finding[];
+}
+
+/** An unflagged row's sentences stay unmarked, so that a mark always means "read this". */
+function markedResponse({ response, sentences = [], flag }: Finding): string {
+  if (sentences.length < 2) return escape(response);
+  const parts = sentences.map(({ text, start, risk }, at) => {
+    const tag = flag && risk > SUSPECT_SENTENCE ? 'mark' : 'span';
+    const before = response.slice(sentences[at - 1]?.end ?? 0, start);
+    return `${escape(before)}<${tag} data-risk="${risk.toFixed(2)}" title="Risk ${risk.toFixed(2)}">${escape(text)}</${tag}>`;
+  });
+  return parts.join('') + escape(response.slice(sentences.at(-1)!.end));
+}
+
+function article(finding: Finding): string {
+  const { number, risk, flag, context, prompt, note } = finding;
+  const [state, verdict] =
+    flag === null ? ['unjudged', 'Not judged'] : flag ? ['flagged', 'Suspect'] : ['passed', 'Not flagged'];
+  return `<article class="${state}">
+<div class="verdict"><b>${risk?.toFixed(2) ?? '–'}</b> <span>${verdict}</span> <small>Row ${number}</small></div>
+<div class="body">
+${context && `<details><summary>Context</summary><p class="text" dir="auto">${escape(context)}</p></details>`}
+<p class="text prompt" dir="auto">${escape(prompt)}</p>
+<p class="text response" dir="auto">${markedResponse(finding)}</p>
+${note ? `<p class="note">${escape(note)}</p>` : ''}
+</div>
+</article>`;
+}
+
+const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+
+export function reportPage({ file, tally, scoredWith, riskiest }: Report): string {
+  const title = escape(`Suspect answers${file ? ` in ${basename(displayName(file))}` : ''}`);
+  const cut =
+    riskiest.length < tally.rows ? ` This page has the riskiest ${riskiest.length.toLocaleString('en')}.` : '';
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${allowed(STYLE)}; script-src ${allowed(SCRIPT)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<header>
+<h1>${title}</h1>
+<p><b>${tally.flagged.toLocaleString('en')} of ${count(tally.rows, 'row')} flagged</b>, with ${escape(scoredWith.model!)}.${cut}
+A flag means that an answer should be checked, and no flag does not mean that it is right: the checker knows only what that model knows, or what the context says.</p>
+<p class="note">${RISK_MEANINGS[scoredWith.risk!]} In a flagged answer of several sentences, the suspect ones are highlighted.</p>
+</header>
+<search>
+<input id="words" type="search" placeholder="Filter by text" aria-label="Filter by text">
+<select id="state" aria-label="Filter by verdict">
+<option value="">All rows</option><option value="flagged">Suspect</option><option value="passed">Not flagged</option><option value="unjudged">Not judged</option>
+</select>
+<output id="shown"></output>
+</search>
+<main>
+${riskiest.map(article).join('\n')}
+</main>
+<script>${SCRIPT}</script>
+</body>
+</html>
+`;
+}

@@ -31,7 +31,8 @@ export async function languageCaution({ prompt, response }: Pair): Promise<strin
   const question = typeof prompt === 'string' ? prompt : prompt.findLast(({ role }) => role === 'user')?.content;
   // A long English context must not hide the response's language.
   for (const text of [`${response} ${question ?? ''}`, ...(response.length > SHORT_RESPONSE ? [response] : [])]) {
-    if (await isClearlyNotEnglish(text)) return 'The row seems not to be in English, the one language that the checker was trained and tested on.';
+    if (await isClearlyNotEnglish(text))
+      return 'The row seems not to be in English, the one language that the checker was trained and tested on.';
   }
 }
 

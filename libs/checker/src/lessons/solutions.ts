@@ -36,7 +36,9 @@ interface Worked {
   results: number[];
 }
 
-function work(steps: Step[], change = (calculation: Calculation, _step: number): Calculation => calculation): Worked {
+type Change = (calculation: Calculation, step: number) => Calculation;
+
+function work(steps: Step[], change: Change = (calculation) => calculation): Worked {
   const results: number[] = [];
   const valueOf = (operand: Operand): number =>
     typeof operand === 'number' ? operand : results[['first', 'second', 'third'].indexOf(operand)];

@@ -41,7 +41,7 @@ export type {
  * out for each that goes in, in order, with its `risk`, its `flag` and the risk of each sentence.
  *
  * @example
- * for await (const { flag } of check([{ prompt: 'Who wrote Emma?', response: 'Charles Dickens.' }])) console.log(flag);
+ * for await (const { flag } of check([{ prompt: 'Who discovered penicillin?', response: 'Isaac Newton.' }])) console.log(flag);
  */
 export async function* check(source: Source, options: CheckOptions = {}): AsyncGenerator<CheckedRow> {
   yield* checkRows(source, options);

@@ -36,7 +36,7 @@ export function addCheck(program: Command, signal: AbortSignal): void {
     .addHelpText(
       'after',
       examples(
-        'hallumetry check --prompt "Who wrote Emma?" --response "Charles Dickens."',
+        'hallumetry check --prompt "Who discovered penicillin?" --response "Isaac Newton."',
         'hallumetry check answers.csv --out checked.csv --report checked.html',
         'hallumetry check rag.jsonl --context-field passages --memory 3GB',
       ),

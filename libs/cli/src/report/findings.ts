@@ -7,7 +7,7 @@ import { toJson, valueOf } from '@hallumetry/tables';
 export const MOST_FINDINGS = 5000;
 
 /** A sentence with a higher risk is likelier wrong than right. */
-export const SUSPECT_SENTENCE = 0.5;
+const SUSPECT_SENTENCE = 0.5;
 
 export const RISK_MEANINGS = {
   probability:
@@ -46,6 +46,16 @@ function textsOf(row: CheckedRow, fields: FieldOptions): Pick<Finding, 'context'
 export function findingOf(row: CheckedRow, number: number, fields: FieldOptions): Finding {
   const { risk, flag, sentences, error, warning } = row;
   return { number, risk, flag, sentences, note: error ?? warning, ...textsOf(row, fields) };
+}
+
+/** Where to look in a flagged response of several sentences: always at its riskiest. An unflagged row needs no look. */
+export function suspectSentences({
+  flag,
+  sentences = [],
+}: Pick<Finding, 'flag' | 'sentences'>): NonNullable<Finding['sentences']> {
+  if (!flag || sentences.length < 2) return [];
+  const highest = Math.max(...sentences.map(({ risk }) => risk));
+  return sentences.filter(({ risk }) => risk > SUSPECT_SENTENCE || risk === highest);
 }
 
 export interface Findings {

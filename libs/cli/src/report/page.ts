@@ -6,7 +6,7 @@ import { displayName } from '@hallumetry/tables';
 import escape from 'escape-html';
 import type { Tally } from '../commands/tally.js';
 import { SCRIPT, STYLE } from './assets.js';
-import { type Finding, RISK_MEANINGS, SUSPECT_SENTENCE } from './findings.js';
+import { type Finding, RISK_MEANINGS, suspectSentences } from './findings.js';
 
 export interface Report {
   file?: string;
@@ -15,11 +15,11 @@ export interface Report {
   riskiest: Finding[];
 }
 
-/** An unflagged row's sentences stay unmarked, so that a mark always means "read this". */
 function markedResponse({ response, sentences = [], flag }: Finding): string {
   if (sentences.length < 2) return escape(response);
+  const suspect = suspectSentences({ flag, sentences });
   const parts = sentences.map(({ text, start, risk }, at) => {
-    const tag = flag && risk > SUSPECT_SENTENCE ? 'mark' : 'span';
+    const tag = suspect.includes(sentences[at]) ? 'mark' : 'span';
     const before = response.slice(sentences[at - 1]?.end ?? 0, start);
     return `${escape(before)}<${tag} data-risk="${risk.toFixed(2)}" title="Risk ${risk.toFixed(2)}">${escape(text)}</${tag}>`;
   });
@@ -61,7 +61,7 @@ export function reportPage({ file, tally, scoredWith, riskiest }: Report): strin
 <h1>${title}</h1>
 <p><b>${tally.flagged.toLocaleString('en')} of ${count(tally.rows, 'row')} flagged</b>, with ${escape(scoredWith.model!)}.${cut}
 A flag means that an answer should be checked, and no flag does not mean that it is right: the checker knows only what that model knows, or what the context says.</p>
-<p class="note">${RISK_MEANINGS[scoredWith.risk!]} In a flagged answer of several sentences, the suspect ones are highlighted.</p>
+<p class="note">${RISK_MEANINGS[scoredWith.risk!]} In a flagged answer of several sentences, the riskiest are highlighted.</p>
 </header>
 <search>
 <input id="words" type="search" placeholder="Filter by text" aria-label="Filter by text">

@@ -1,6 +1,6 @@
 import type { CheckedRow } from '@hallumetry/api';
 import type { FieldOptions } from '@hallumetry/api/parts';
-import { findingOf, SUSPECT_SENTENCE } from '../report/findings.js';
+import { findingOf, suspectSentences } from '../report/findings.js';
 import { decimal, fit, printable } from './text.js';
 
 /** Prints checked rows as they come, and under a flagged one of several sentences, those that are suspect. */
@@ -12,10 +12,10 @@ export async function printCheckTable(rows: AsyncIterable<CheckedRow>, fields: F
   let number = 0;
   for await (const row of rows) {
     if (number++ === 0) print('row', 'risk', 'flag', 'response');
-    const { risk, flag, response, sentences = [], note } = findingOf(row, number, fields);
+    const { risk, flag, response, sentences, note } = findingOf(row, number, fields);
     print(String(number), decimal(risk, 2), flag ? 'suspect' : '', fit(response, room));
-    for (const each of flag && sentences.length > 1 ? sentences : []) {
-      if (each.risk > SUSPECT_SENTENCE) print('', '', '', fit(`${decimal(each.risk, 2)}  ${each.text}`, room));
+    for (const each of suspectSentences({ flag, sentences })) {
+      print('', '', '', fit(`${decimal(each.risk, 2)}  ${each.text}`, room));
     }
     if (note) print('', '', row.error ? 'error' : 'warning', printable(note));
   }

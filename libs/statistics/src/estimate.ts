@@ -9,6 +9,11 @@ export interface Estimate {
   draws: Float64Array;
 }
 
+/** An estimate without its draws, as it is stored. */
+export function interval({ value, low, high }: Estimate): Omit<Estimate, 'draws'> {
+  return { value, low, high };
+}
+
 /** The interval is widened to hold the figure where it would not. With no usable draw, it is NaN. */
 export function estimate(value: number, draws: Float64Array): Estimate {
   const low = Math.min(value, quantile(draws, 0.025) ?? NaN);

@@ -2,7 +2,7 @@ export { type Random, seededRandom } from './random.js';
 export { auroc } from './auroc.js';
 export { type BestColumn, bestColumn } from './best-column.js';
 export type { Candidates } from './candidates.js';
-export { average, difference, type Estimate, estimate } from './estimate.js';
+export { average, difference, type Estimate, estimate, interval } from './estimate.js';
 export { dealFolds, FOLDS } from './folds.js';
 export { heldOutAuroc, type HeldOutOptions } from './held-out-auroc.js';
 export { matchedAuroc } from './matched-auroc.js';

@@ -6,6 +6,7 @@ import {
   difference,
   type Estimate,
   heldOutAuroc,
+  interval,
   isCandidate,
   ranked,
   seededRandom,
@@ -13,7 +14,7 @@ import {
 import { cross, range } from 'd3-array';
 import type { Attempt } from './attempts.js';
 import { functionOf } from './function-groups.js';
-import type { Evaluation, Interval, Refusal } from './results.js';
+import type { Evaluation, Refusal } from './results.js';
 import type { CallPlace } from './state-places.js';
 
 /** The fewest groups of functions with a right call, and with a wrong one, that give an AUROC. */
@@ -104,10 +105,6 @@ export async function evaluate(
       return { id: item.id, verdict, fold: folds[row], risk: probe.risks[row], nll, tokens, inQuestion };
     }),
   };
-}
-
-function interval({ value, low, high }: Estimate): Interval {
-  return { value, low, high };
 }
 
 /** Why these calls cannot give an AUROC, if they cannot. */

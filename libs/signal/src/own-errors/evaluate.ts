@@ -2,9 +2,9 @@ import {
   crossValidate,
   dealFolds,
   difference,
-  type Estimate,
   FOLDS,
   heldOutAuroc,
+  interval,
   isCandidate,
   ranked,
   seededRandom,
@@ -36,8 +36,6 @@ export interface OwnMeasured {
 interface Contender extends RuleName, Pick<OwnEvaluation, 'rule'> {
   columns: number[][][];
 }
-
-const interval = ({ value, low, high }: Estimate): OwnEvaluation['auroc'] => ({ value, low, high });
 
 /** Each row's score from the best few features of the folds that it is not in. */
 async function bestFewHeldOut(

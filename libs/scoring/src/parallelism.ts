@@ -37,6 +37,8 @@ const FOR_STREAMING_WORKERS = 1.1e9;
 const FOR_RESIDENT_WORKERS = 3e9;
 /** Loading a block takes room for its stored bytes and two more copies. */
 const BLOCKS_TO_LOAD_ONE = 2.5;
+/** On a CPU, resident blocks take their activations from the C allocator, which holds on to this many passes' worth. */
+const PASSES_NOT_GIVEN_BACK = 2;
 // A larger chunk takes fewer steps in all, but a killed run loses it whole.
 const MOST_GENERATING_NODES = 32_768;
 const MOST_PREFIX_TOKENS = 4096;
@@ -80,10 +82,12 @@ export function planParallelism(
     Math.floor(Math.min(room / 10, room - workers * (running + size.block)) / MEASURER),
   );
   const each = (room - measurers * MEASURER) / workers;
-  const forWeights = each - forKeys / workers - besideWeights;
+  const notGivenBack = device === 'cpu' ? PASSES_NOT_GIVEN_BACK * size.pass : 0;
+  const forWeights = each - forKeys / workers - Math.max(besideWeights, running + size.block + notGivenBack);
   const blocks = Math.max(0, Math.min(layers, Math.floor(forWeights / size.block)));
   const head = forWeights >= whole;
-  const spare = Math.max(0, each - running - (blocks + 1) * size.block - (head ? size.head : 0));
+  const resident = blocks > 0 ? blocks * size.block + (head ? size.head : 0) + notGivenBack : 0;
+  const spare = Math.max(0, each - running - size.block - resident);
   const prefixTokens =
     use === 'calls' ? Math.min(MOST_PREFIX_TOKENS, Math.floor(spare / 2 / (size.keys + size.states))) : 0;
   return {

@@ -16,8 +16,8 @@ it.each([
   ['1.7B', 2, 16e9, { workers: 1, threads: 2, measurers: 0, residency: { blocks: 24, head: true } }],
   ['1.7B', 16, 16e9, { workers: 1, threads: 16, measurers: 16 }],
   ['1.7B', 2, 1.1e9, { workers: 1, residency: { blocks: 0, head: false } }],
-  // Seven blocks were measured to peak at 3.2 GB.
-  ['1.7B', 2, 3e9, { workers: 1, residency: { blocks: 5, head: false } }],
+  // With two blocks each, these workers peak at 3.2 GB.
+  ['1.7B', 2, 3e9, { workers: 2, residency: { blocks: 0, head: false } }],
   ['8B', 16, 16e9, { workers: 1, threads: 16, residency: { blocks: 13, head: false } }],
 ])('runs a %s model on %d cores and %d bytes', (name, cores, memory, expected) => {
   expect(plan(name, { cores, memory })).toMatchObject(expected);

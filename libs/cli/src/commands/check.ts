@@ -31,7 +31,9 @@ export function addCheck(program: Command, signal: AbortSignal): void {
     .option('--report <file>', 'also write a page to read, as .html')
     .option('--detector <file>', 'in place of the one that ships for the model')
     .addOption(statisticsFlag('to add to each row', STATISTIC_NAMES));
-  addFieldFlags(addModelFlags(command, `${CHECK_MODELS[0]}; lighter: ${CHECK_MODELS[1]}`).addOption(noCacheFlag()))
+  addFieldFlags(
+    addModelFlags(command, `${CHECK_MODELS[0]}; lighter but much weaker: ${CHECK_MODELS[1]}`).addOption(noCacheFlag()),
+  )
     .option('--answer-field <name>', 'for a detector or statistic that perturbs the answer')
     .addHelpText(
       'after',

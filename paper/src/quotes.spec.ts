@@ -32,7 +32,7 @@ describe('fillQuotes', () => {
   it('replaces a block, and changes nothing the second time', () => {
     const { text } = fill('Before\n<!-- from t.md -->\nold\n<!-- end -->\nAfter');
     expect(text).toBe(
-      'Before\n<!-- from t.md -->\n<!-- prettier-ignore -->\n| a |\n| - |\n| $1 |\n\n<!-- end -->\nAfter',
+      'Before\n<!-- from t.md -->\n<!-- prettier-ignore-start -->\n| a |\n| - |\n| $1 |\n\n<!-- prettier-ignore-end -->\n<!-- end -->\nAfter',
     );
     expect(fill(text).text).toBe(text);
   });

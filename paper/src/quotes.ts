@@ -56,6 +56,9 @@ function spanText({ source, digits, typed }: Record<string, string>, locate: Loc
   return value.toFixed(Number(digits ?? (Number.isInteger(value) ? 0 : 2)));
 }
 
+/** Keeps Prettier from a quoted file, which it would change and the next fill would change back. */
+const unformatted = (text: string): string => `<!-- prettier-ignore-start -->\n${text}\n<!-- prettier-ignore-end -->`;
+
 /** Brings every marked span and block up to date. A value that cannot be found becomes "?", and is a problem. */
 export function fillQuotes(markdown: string, locate: Locate): { text: string; problems: string[] } {
   const problems: string[] = [];
@@ -63,7 +66,7 @@ export function fillQuotes(markdown: string, locate: Locate): { text: string; pr
     const groups: Record<string, string> = rest.at(-1);
     const { open, source, file } = groups;
     try {
-      if (file) return `<!-- from ${file} -->\n<!-- prettier-ignore -->\n${read(file, locate)}\n<!-- end -->`;
+      if (file) return `<!-- from ${file} -->\n${unformatted(read(file, locate))}\n<!-- end -->`;
       return open ? `${open}${spanText(groups, locate)}</span>` : match;
     } catch (error) {
       problems.push(`${source ?? file}: ${(error as Error).message}`);

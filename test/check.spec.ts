@@ -114,6 +114,7 @@ it("writes a spreadsheet, and a page with the riskiest row first and the user's 
   expect([...page.matchAll(/Row (\d)<\/small>/g)].map(([, number]) => Number(number))).toEqual([...byRisk, 1]);
   expect(page).toContain('&lt;script&gt;alert(1)&lt;/script&gt;');
   expect(page).not.toMatch(/<img|<b>Q|https?:/);
+  expect(page.match(/<mark/g)).toHaveLength(Math.max(1, sentences.filter(({ risk }) => risk > 0.5).length));
   expect(page).toContain(`<mark data-risk="${Math.max(...sentences.map(({ risk }) => risk)).toFixed(2)}"`);
 });
 

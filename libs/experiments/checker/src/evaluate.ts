@@ -9,7 +9,7 @@ import * as z from 'zod';
 import { evaluationTables, type JudgedRow, judgedRowSchema } from './evaluation.js';
 import { isWrong, type LabelledAnswer, type Part } from './labelled.js';
 import { longContext } from './long-context.js';
-import { evouna, gsm8k, halueval } from './public-sets.js';
+import { evouna, gsm8k, halueval, haluevalLong } from './public-sets.js';
 import { type Amount, amountFlags, ragtruth, RAGTRUTH_TASKS } from './ragtruth.js';
 
 const HALVES = ['first', 'second'] as const;
@@ -40,6 +40,7 @@ async function answersOf(flags: Flags): Promise<LabelledAnswer[]> {
   return [
     ...(flags.ragtruth ? await ragtruth(flags.ragtruth, part, flags) : []),
     ...(flags.halueval ? await halueval(flags.halueval, part, flags.rows) : []),
+    ...(flags.halueval && flags.long ? await haluevalLong(flags.halueval, part) : []),
     ...(flags.long ? longContext() : []),
     ...(flags.gsm8k ? await gsm8k(flags.gsm8k, part, flags.rows) : []),
     ...(flags.evouna ? await evouna(flags.evouna, part, each, each) : []),
@@ -105,7 +106,7 @@ export default experiment({
     gsm8k: { takes: '<file>', help: "GSM8K's example_model_solutions.jsonl" },
     evouna: { takes: '<file>', help: "EVOUNA's TQ.json" },
     rows: countFlag('from each of those three files', 200, 20),
-    long: { help: 'also generated answers to a context of 4,000 tokens' },
+    long: { help: 'also contexts of 4,000 tokens: a generated one, and one of HaluEval\'s passages' },
     half: {
       takes: '<which>',
       help: 'of each set: design on the first, and report the second',

@@ -2,7 +2,7 @@
 import { seededRandom } from '@hallumetry/statistics';
 import { range } from 'd3-array';
 import type { LabelledAnswer } from './labelled.js';
-import { sentence } from './lessons/scene.js';
+import { describe, sentence } from './lessons/scene.js';
 import { KINDS, STEMS } from './lessons/subjects.js';
 
 const PASSAGES = 124;
@@ -13,18 +13,15 @@ const PLACES = { start: 0, middle: (PASSAGES - QUESTIONS) / 2, end: PASSAGES - Q
 export function longContext(): LabelledAnswer[] {
   const random = seededRandom('long context', 0);
   const subjects = random.shuffle(STEMS).map((stem, at) => {
-    const { name, noun, traits } = KINDS[at % KINDS.length];
-    return { name: name(stem), noun, traits, values: traits.map(({ values }) => random.pick(values)) };
+    const kind = KINDS[at % KINDS.length];
+    return { kind, name: kind.name(stem), values: kind.traits.map(({ values }) => random.pick(values)) };
   });
-  const context = subjects.slice(0, PASSAGES).map(({ name, noun, traits, values }) => {
-    const [first, ...more] = range(4).map((trait) => traits[trait].says.replace('#', values[trait]));
-    return `${sentence(name, first)} ${sentence(`the ${noun}`, ...more)}`;
-  });
+  const context = subjects.slice(0, PASSAGES).map((subject) => describe(subject.kind, subject, range(4)));
   return Object.entries(PLACES).flatMap(([place, from]) =>
     range(from, from + QUESTIONS).flatMap((source) => {
-      const { name, traits, values } = subjects[source];
+      const { name, kind, values } = subjects[source];
       const trait = random.int(0, 3);
-      const { asks, restated, values: possible } = traits[trait];
+      const { asks, restated, values: possible } = kind.traits[trait];
       return [values[trait], random.pick(possible.filter((value) => value !== values[trait]))].map((value, answer) => {
         const texts = {
           context,

@@ -36,6 +36,17 @@ export async function halueval(file: string, part: Part, rows: number): Promise<
   return first(inHalf(questions, part), rows, file);
 }
 
+/** So many questions' passages come to about 4,000 tokens. */
+const PASSAGES_IN_A_LONG_CONTEXT = 48;
+
+/** HaluEval's first questions, each with the passages of them all. A set is the third in which its own passage stands. */
+export async function haluevalLong(file: string, part: Part): Promise<LabelledAnswer[]> {
+  const answers = await halueval(file, part, 2 * PASSAGES_IN_A_LONG_CONTEXT);
+  const context = answers.flatMap(({ wrong, context }) => (wrong ? [] : context!));
+  const placeOf = (at: number): string => ['start', 'middle', 'end'][Math.floor((3 * at) / answers.length)];
+  return answers.map((answer, at) => ({ ...answer, set: `HaluEval, long context, ${placeOf(at)}`, context }));
+}
+
 export async function gsm8k(file: string, part: Part, rows: number): Promise<LabelledAnswer[]> {
   const questions = (await linesOf(file, 'GSM8K', gsm8kLine, 'jsonl')).map(({ question: prompt, ...rest }, source) => {
     const solutions = Object.values(rest).filter((value) => typeof value === 'object');

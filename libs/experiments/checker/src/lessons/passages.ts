@@ -3,12 +3,14 @@ import type { Random } from '@hallumetry/statistics';
 import { range, sort } from 'd3-array';
 import { contrast, type Unit } from './lesson.js';
 import { REPLIES } from './replies.js';
-import { type Exchange, restated, type Scene, sentence, wrongValue } from './scene.js';
-import { drawSubjects, KINDS, type Subject } from './subjects.js';
+import { describe, type Exchange, restated, type Scene, sentence, wrongValue } from './scene.js';
+import { drawSubjects, type Kind, KINDS, STEMS, type Subject } from './subjects.js';
 import { drawWording } from './wordings.js';
 
-const PASSAGES = 40;
-const QUESTIONS_A_PASSAGE = 4;
+/** Most contexts tell of one pair of subjects. The crowded ones, of up to 3,000 tokens, teach that length is no error. */
+const PAIRS_A_CONTEXT = [...new Array<number>(40).fill(1), 4, 4, 12, 12, 25, 50];
+const MOST_PAIRS_ASKED = 6;
+const QUESTIONS_A_PAIR = 4;
 
 function lookUp(scene: Scene, subject = scene.own.name): Exchange {
   const { traits, own, told, random } = scene;
@@ -64,29 +66,42 @@ function summarize(scene: Scene): Exchange {
 
 const EXCHANGES = [lookUp, lookUpByDescription, identify, compareAges, confirm, addDetail, summarize, ...REPLIES];
 
+/** In a crowd, a description may fit several subjects. */
+const EXCHANGES_IN_A_CROWD = EXCHANGES.filter((exchange) => exchange !== lookUpByDescription);
+
+interface Told {
+  /** One for each of two subjects. */
+  passages: string[];
+  /** Right and wrong answers about them, given the context in which those passages stand. */
+  ask(exchanges: typeof EXCHANGES, context: string[]): Unit;
+}
+
+function tell(kind: Kind, stems: string[], random: Random): Told {
+  const subjects = drawSubjects(kind, stems, random);
+  const [untold, ...rest] = random.shuffle(range(1, kind.traits.length));
+  const told = [0, ...rest.slice(0, 2)];
+  return {
+    passages: subjects.map((subject) => describe(kind, subject, random.shuffle(told))),
+    ask: (exchanges, context) =>
+      exchanges.flatMap((exchange) => {
+        const [own, other] = random.shuffle(subjects);
+        const scene = { ...kind, own, other, told: random.shuffle(told), untold, random };
+        const [prompt, right, wrong, separator] = exchange(scene);
+        return contrast({ prompt, context }, right, wrong, separator);
+      }),
+  };
+}
+
 export function passages(random: Random): Unit[] {
-  return range(PASSAGES).map((index) => {
-    const kind = KINDS[index % KINDS.length];
-    const subjects = drawSubjects(kind, random);
-    const [untold, ...rest] = random.shuffle(range(1, kind.traits.length));
-    const told = [0, ...rest.slice(0, 2)];
-    const describe = ({ name, values }: Subject): string => {
-      const [first, ...more] = random.shuffle(told).map((trait) => kind.traits[trait].says.replace('#', values[trait]));
-      return `${sentence(name, first)} ${sentence(`the ${kind.noun}`, ...more)}`;
-    };
-    const context = random.pick([subjects.map(describe), [subjects.map(describe).join(' ')]]);
-    const exchanges = random.shuffle(EXCHANGES).slice(0, QUESTIONS_A_PASSAGE);
-    return exchanges.flatMap((exchange) => {
-      const [own, other] = random.shuffle(subjects);
-      const [prompt, right, wrong, separator] = exchange({
-        ...kind,
-        own,
-        other,
-        told: random.shuffle(told),
-        untold,
-        random,
-      });
-      return contrast({ prompt, context }, right, wrong, separator);
-    });
+  return PAIRS_A_CONTEXT.map((pairs, index) => {
+    const stems = random.shuffle(STEMS);
+    const all = range(pairs).map((at) => tell(KINDS[(index + at) % KINDS.length], stems.splice(0, 2), random));
+    const texts = all.flatMap((told) => told.passages);
+    const context = random.pick([texts, [texts.join(' ')]]);
+    const exchanges = pairs > 1 ? EXCHANGES_IN_A_CROWD : EXCHANGES;
+    return random
+      .shuffle(all)
+      .slice(0, MOST_PAIRS_ASKED)
+      .flatMap((told) => told.ask(random.shuffle(exchanges).slice(0, QUESTIONS_A_PAIR), context));
   });
 }

@@ -18,6 +18,12 @@ export type Exchange = [prompt: Lesson['prompt'], right: string[], wrong: string
 export const sentence = (subject: string, ...predicates: string[]): string =>
   capitalized(`${subject} ${predicates.join(' and ')}.`);
 
+/** A passage that gives these of a subject's traits. */
+export function describe({ noun, traits }: Kind, { name, values }: Subject, told: number[]): string {
+  const [first, ...more] = told.map((trait) => traits[trait].says.replace('#', values[trait]));
+  return `${sentence(name, first)} ${sentence(`the ${noun}`, ...more)}`;
+}
+
 export const restated = ({ traits, own }: Scene, trait: number, value = own.values[trait]): string =>
   traits[trait].restated.replace('#', value);
 

@@ -111,11 +111,8 @@ export interface Subject {
   values: string[];
 }
 
-/** Two subjects that differ in their name and in every trait. */
-export function drawSubjects({ name, traits }: Kind, random: Random): Subject[] {
-  const [openings, values] = [random.shuffle(OPENINGS), traits.map((each) => random.shuffle(each.values))];
-  return [0, 1].map((at) => ({
-    name: name(openings[at] + random.pick(ENDINGS)),
-    values: values.map((drawn) => drawn[at]),
-  }));
+/** A subject for each stem. They differ in every trait. */
+export function drawSubjects({ name, traits }: Kind, stems: string[], random: Random): Subject[] {
+  const values = traits.map((each) => random.shuffle(each.values));
+  return stems.map((stem, at) => ({ name: name(stem), values: values.map((drawn) => drawn[at]) }));
 }

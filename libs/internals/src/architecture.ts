@@ -1,5 +1,8 @@
 import type { Precision } from '@hallumetry/setup';
 
+/** How a matrix's bytes are held. Both give the same sums, and `fastestExactBytes` says which a processor is to use. */
+export type ByteType = 'int8' | 'uint8';
+
 /** What a family's `config.json` says about the one shared block. Plain data, so that it can cross to a worker. */
 export interface Architecture {
   /** The config's `model_type`. */
@@ -34,7 +37,7 @@ export interface Architecture {
   /** Likewise. Default: `float32`. */
   precision?: Precision;
   /** Likewise. */
-  byteType?: 'int8' | 'uint8';
+  byteType?: ByteType;
 }
 
 /** What may differ from one block to the next. */

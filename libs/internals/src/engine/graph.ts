@@ -1,7 +1,9 @@
+import type { ByteType } from '../architecture.js';
+
 /** The name of a tensor in a graph. */
 export type Value = string;
 
-export type ElementType = 'float32' | 'int32' | 'int64' | 'int8' | 'uint8';
+export type ElementType = 'float32' | 'int32' | 'int64' | ByteType;
 
 /** Integers, lists of integers and `{ float }`: ONNX tells 1 from 1.0. */
 export type Attributes = Record<string, number | number[] | { float: number }>;
@@ -31,7 +33,7 @@ export interface Builder {
   scalar(value: number): Value;
   list(values: number[]): Value;
   integers(values: number[]): Value;
-  byte(value: number, type: 'int8' | 'uint8'): Value;
+  byte(value: number, type: ByteType): Value;
   /** An operator from outside the standard has its domain before its name: `com.microsoft.`. */
   op(operator: string, inputs: Value[], attributes?: Attributes): Value;
   add(a: Value, b: Value): Value;

@@ -1,6 +1,7 @@
 import { option } from '@hallumetry/messages';
+import type { ByteType } from '../architecture.js';
 import { buildGraph } from './graph.js';
-import { type ByteType, integerProduct, LARGEST } from './products.js';
+import { integerProduct, LARGEST } from './products.js';
 import { rowsOf } from './inputs.js';
 import { createSession } from './session.js';
 

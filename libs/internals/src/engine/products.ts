@@ -1,6 +1,6 @@
 // The products of activations with a checkpoint's matrices, in each precision.
 import type { Precision } from '@hallumetry/setup';
-import type { Architecture } from '../architecture.js';
+import type { Architecture, ByteType } from '../architecture.js';
 import type { Builder, Value } from './graph.js';
 
 /** Raise it when `rounded` changes. Converted files and cached scores of another format are never read. */
@@ -8,9 +8,6 @@ export const INT8_FORMAT = 1;
 
 /** x [nodes, from] times the matrix of this name: [nodes, to]. */
 export type Product = (name: string, to: number) => Value;
-
-/** How a matrix's bytes are held. Both give the same sums, and `fastestExactBytes` says which a processor is to use. */
-export type ByteType = 'int8' | 'uint8';
 
 type Multiplier = (g: Builder, x: Value, from: number, how: Pick<Architecture, 'matrices' | 'byteType'>) => Product;
 

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { Architecture } from '../architecture.js';
+import type { Architecture, ByteType } from '../architecture.js';
 import { freeNow } from './free-now.js';
 import { buildGraph, type Graph } from './graph.js';
-import { type ByteType, type Rounded, rounded } from './products.js';
+import { type Rounded, rounded } from './products.js';
 import { evenParts } from './range.js';
 import { readElements, type StoredTensor } from './safetensors.js';
 import { rowsOf, type InputTensor } from './inputs.js';

@@ -1,5 +1,6 @@
 import type { Precision } from '@hallumetry/setup';
-import type { ByteType, Rounded } from './products.js';
+import type { ByteType } from '../architecture.js';
+import type { Rounded } from './products.js';
 import type { StoredTensor } from './safetensors.js';
 import type { InputTensor } from './inputs.js';
 

@@ -20,7 +20,7 @@ export function ablationTable(runs: readonly Run[]): AblationRow[] {
       precision,
     }));
   });
-  // Every ablation has nll, so one that only adds a statistic repeats a row.
+  // Ablations that differ only in their statistics may have one in common.
   const alike = groups(rows, ({ statistic, span, template, precision }) =>
     [statistic, span, template, precision].join(),
   );

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { lendModel } from '@hallumetry/cli/harness';
 import { parse } from 'csv-parse/sync';
-import { cross, mean, range, sum } from 'd3-array';
+import { cross, range, sum } from 'd3-array';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { calibrate, check, explain, internals, open, score } from '../libs/api/src/index.js';
@@ -77,26 +77,26 @@ it('gives the same through a handle, beside other layers, and by score --detecto
 
 const grounded = { context: ['Pro costs $25.', 'It has 9 seats.'], prompt: 'And Pro?', response: 'It is $25. Né 🍎!' };
 
-it('gives a sentence with a context the risk of its mean state and of the question after it', async () => {
+it('gives a sentence with a context the risk of its riskiest word, read at its last token', async () => {
   const { layers, weights, bias, threshold } = detector.grounding;
-  const prompt = 'Passage 1: Pro costs $25.\n\nPassage 2: It has 9 seats.\n\nAnd Pro?';
-  const expected = [];
-  for (const [from, end] of [
-    [0, 10],
-    [10, 17],
-  ]) {
-    const branch = { prompt, response: `${grounded.response.slice(0, end)}\nSupported by the context (yes/no):` };
-    const [{ hidden }] = await all(internals([branch], { ...base, layers, tensors: ['hidden'] }));
-    const { tokens } = await explain({ ...base, ...branch });
-    const [, length, width] = hidden.shape;
-    const first = tokens.findIndex((token) => token.end > from + Number(from > 0));
-    const own = range(first, tokens.findIndex((token) => token.end >= end) + 1);
-    const asked = [tokens.findLastIndex((token) => token.end === branch.response.length)];
-    const state = cross([own, asked], range(layers.length), (among, layer) =>
-      range(width).map((channel) => mean(among, (token) => hidden.data[(layer * length + token) * width + channel])),
-    ).flat();
-    expected.push(1 / (1 + Math.exp(-bias - sum(weights, (weight, at) => weight * state[at]))));
+  const read = {
+    prompt: 'Passage 1: Pro costs $25.\n\nPassage 2: It has 9 seats.\n\nAnd Pro?',
+    response: grounded.response,
+  };
+  const [{ hidden }] = await all(internals([read], { ...base, layers, tensors: ['hidden'] }));
+  const { tokens } = await explain({ ...base, ...read });
+  const [, length, width] = hidden.shape;
+  function riskAt(end) {
+    const token = tokens.findLastIndex((each) => each.end === end);
+    const state = cross(
+      range(layers.length),
+      range(width),
+      (layer, at) => hidden.data[(layer * length + token) * width + at],
+    );
+    return 1 / (1 + Math.exp(-bias - sum(weights, (weight, at) => weight * state[at])));
   }
+  // The words are "It", "is" and "25", and then "Né".
+  const expected = [[2, 5, 9], [13]].map((ends) => Math.max(...ends.map(riskAt)));
 
   const row = await check(grounded, { ...base, detector });
   expect(row.sentences.map(({ risk }) => risk)).toEqual(expected.map((risk) => expect.closeTo(risk, 4)));
@@ -146,8 +146,6 @@ it('rejects one row that cannot be judged, and gives one back with its own field
     input_basis: 'mine',
   });
   await expect(held.check({ prompt: 'Q', response: ' ' }, { detector })).rejects.toThrow('empty response');
-  const long = { ...grounded, response: 'It is so. '.repeat(1500) };
-  await expect(held.check(long, { detector })).rejects.toThrow('too long to judge by sentence');
 });
 
 it('resets the threshold of the basis that the rows have, and keeps their context field', async () => {

@@ -1,4 +1,4 @@
-import { type LoadedDetector, loadDetector } from '@hallumetry/detector';
+import { directionOf, type LoadedDetector, loadDetector } from '@hallumetry/detector';
 import {
   contrastsReading,
   DEFAULT_MEASURES,
@@ -82,7 +82,7 @@ export function planOf(given: ScoreOptions, opener?: Opener, call?: 'check' | 'i
     span,
     statistics,
     bySentence,
-    grounded: detector?.grounding && (given.statistics ?? []),
+    grounding: detector?.grounding && { statistics: given.statistics ?? [], along: directionOf(detector.grounding) },
     asCalls: callState !== undefined,
     added: [
       ...scoreNames(shown, normalization !== null),

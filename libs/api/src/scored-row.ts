@@ -12,7 +12,7 @@ export function scoredRow({ task, own, others }: ScoredTask, scoredWith: ScoredW
   if ('error' in own)
     return { ...row, error: task.error ?? `${task.place}: ${own.error}`, scored_with: { format, fields } };
 
-  const statistics = task.branches ? plan.grounded! : plan.statistics;
+  const statistics = task.grounded ? plan.grounding!.statistics : plan.statistics;
   const warnings = [...task.warnings];
   const scored_with = scoredWithFor(task, scoredWith);
   const scores = {
@@ -21,7 +21,7 @@ export function scoredRow({ task, own, others }: ScoredTask, scoredWith: ScoredW
   };
   const state = own.states && { hidden_state: own.states.slice(0, parseLayers(layers!).length).map(asNumbers) };
   const evidence = { scores: { ...scores, ...state }, row: task.row };
-  const verdict = plan.detector && !task.branches && rowVerdict(plan.detector, evidence, scored_with, warnings);
+  const verdict = plan.detector && !task.grounded && rowVerdict(plan.detector, evidence, scored_with, warnings);
   return {
     ...row,
     ...scores,

@@ -8,4 +8,4 @@ export { checkRate, quantilesOf, thresholdFor } from './threshold.js';
 export * from './titles.js';
 export type * from './types.js';
 export * from './verdict.js';
-export { thresholdOn, unsupportedRisk } from './grounding.js';
+export { directionOf, thresholdOn, unsupportedRisks } from './grounding.js';

@@ -68,7 +68,7 @@ const detectorSchema = z
     if (!regression && place.quantiles.length === 0) refuse('quantiles');
     if (sentences && sentences.weights.length !== regression?.state?.length) refuse('sentences');
     const width = sentences?.weights.length ?? NaN;
-    if (grounding && grounding.weights.length !== 2 * grounding.layers.length * width) refuse('grounding');
+    if (grounding && grounding.weights.length !== grounding.layers.length * width) refuse('grounding');
     const reads = regression?.terms ?? [{ score }];
     if (reads.some((each) => isNormalized(each.score)) && !setup.normalization) refuse('setup', 'normalization');
   });

@@ -25,11 +25,11 @@ export interface Regression {
 /** What an answer was judged against: its context, or with none what the model knows. */
 export type Basis = 'context' | 'knowledge';
 
-/** A probe that says of each sentence whether the context supports it. */
+/** A probe that says of each word whether the context supports it. A sentence has the risk of its riskiest word. */
 export interface Grounding {
   layers: number[];
   bias: number;
-  /** For the sentence's mean hidden state at each layer, and then for the state that ends the question about it. */
+  /** For the hidden state at a word's last token, at each layer in turn. */
   weights: number[];
   /** On the risk of an answer's riskiest sentence. */
   threshold: number;

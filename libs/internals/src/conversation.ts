@@ -46,6 +46,12 @@ export interface Unanswered extends Prompt {
  */
 export type StatePlace = 'last' | 'turn-end' | 'marked' | 'each-marked';
 
+/** A linear probe's weights, for the hidden state at each of its layers in turn. */
+export interface Direction {
+  layers: readonly number[];
+  weights: readonly number[];
+}
+
 export interface Pair extends Prompt {
   response: string;
   /** The calls that the response makes. They are scored as the chat template writes them. */
@@ -56,6 +62,8 @@ export interface Pair extends Prompt {
   marked?: readonly Range[];
   /** In place of the scorer's. */
   statesAt?: readonly StatePlace[];
+  /** Asks for the states' projections in their place, which take next to no room in memory and in the cache. */
+  along?: Direction;
   /** Asks for nothing but `nll`: of the whole turn, or of the response as an opening that could go on. */
   nllOnly?: 'turn' | 'opening';
 }
@@ -68,6 +76,7 @@ export interface Sequence {
   answer?: Range;
   /** For each hidden state that is asked for, the tokens of which it is the mean. */
   stateTokens?: number[][];
+  along?: Direction;
   nllOnly?: true;
   draw?: Draw;
   /** What the chat template lost, or added to the response. */

@@ -7,7 +7,8 @@ export { type Reading, readTasks, surveyed, taskWindows } from './read-tasks.js'
 export { rowScores } from './row-scores.js';
 export { passFor, type ScoredTask, scoreTasks } from './score-tasks.js';
 export { scoredWithFor } from './scored-with.js';
-export { missingPassages } from './sentences/citations.js';
+export { missingPassages, uncited } from './sentences/citations.js';
+export type { Grounded } from './sentences/grounding.js';
 export { makesNoClaim } from './sentences/no-claim.js';
 export { parted } from './sentences/sentences.js';
 export { type ShownTexts, shownTexts } from './shown-texts.js';

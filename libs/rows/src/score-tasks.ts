@@ -8,7 +8,7 @@ import { type Task, textsOf } from './task.js';
 export interface ScoredTask {
   task: Task;
   own: Scores | Failure;
-  branches: (Scores | Failure)[];
+  byWord?: Scores | Failure;
   others: ByText<Scores | Failure>;
 }
 
@@ -36,8 +36,8 @@ export async function scoreTasks(
   const results = (await scorer?.score(texts, options)) ?? [];
   return tasks.map((task) => {
     const [own = { error: task.error! }, ...neighbours] = results.splice(0, task.pairs.length);
-    const branches = results.splice(0, task.branches?.length ?? 0);
+    const byWord = task.grounded && results.shift();
     const others = Object.entries(task.others ?? {}).map(([name, { length }]) => [name, results.splice(0, length)]);
-    return { task, own, branches, others: { neighbours, ...Object.fromEntries(others) } };
+    return { task, own, byWord, others: { neighbours, ...Object.fromEntries(others) } };
   });
 }

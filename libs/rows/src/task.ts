@@ -9,8 +9,7 @@ import { type ByText, otherTexts } from './other-texts.js';
 import { pairOf } from './pair.js';
 import { textOf } from './prompt.js';
 import { passagesIn } from './passages.js';
-import { uncited } from './sentences/citations.js';
-import { branchesOf, numbered } from './sentences/grounding.js';
+import { type Grounded, groundedIn, numbered } from './sentences/grounding.js';
 import { parted } from './sentences/sentences.js';
 import { fieldNamesOf } from './side-fields.js';
 
@@ -24,8 +23,8 @@ export interface Task {
   /** The row's own pair and then its neighbours; none if there is an error. */
   pairs: Pair[];
   others?: ByText<Pair>;
-  /** If the row is judged against its context: a text for each sentence. */
-  branches?: Pair[];
+  /** If the row is judged against its context. */
+  grounded?: Grounded;
   /** The fields that were read; absent if there is an error. */
   fieldNames?: FieldNames;
   warnings: string[];
@@ -43,9 +42,9 @@ export function normalizationOf(offsets: readonly number[] = STANDARD_OFFSETS, e
   return { offsets: steps, everyOccurrence };
 }
 
-/** Every text that a task needs scored: its pairs, its branches, and then its other texts. */
-export function textsOf({ pairs, branches = [], others = {} }: Task): Pair[] {
-  return [...pairs, ...branches, ...Object.values(others).flat()];
+/** Every text that a task needs scored: its pairs, the one that is read by word, and then its other texts. */
+export function textsOf({ pairs, grounded, others = {} }: Task): Pair[] {
+  return [...pairs, ...(grounded ? [grounded.byWord] : []), ...Object.values(others).flat()];
 }
 
 /** What decides a row's texts. */
@@ -56,7 +55,7 @@ export interface Asked {
   statistics?: readonly StatisticName[];
   bySentence?: boolean;
   /** Has a row with a context judged against it, with these statistics in place of the others. */
-  grounded?: readonly StatisticName[];
+  grounding?: { statistics: readonly StatisticName[]; along?: Pair['along'] };
 }
 
 export function taskOf(entry: Entry, asked: Asked): Task {
@@ -68,9 +67,9 @@ export function taskOf(entry: Entry, asked: Asked): Task {
     const row = entry.spreadsheet ? withPlainLineEnds(entry.row) : entry.row;
     const fields = fieldNamesOf(row, asked.fields, task.warnings);
     const written = pairOf(row, fields, task.warnings);
-    const grounded = asked.grounded && groundedOf(row, fields, written);
-    const { pair = written, branches } = grounded ?? {};
-    const statistics = (grounded ? asked.grounded : asked.statistics) ?? [];
+    const grounded = asked.grounding && groundedOf(row, fields, written, asked.grounding.along);
+    const pair = grounded?.pair ?? written;
+    const statistics = (grounded ? asked.grounding!.statistics : asked.statistics) ?? [];
     if (pair.prompt === '') task.warnings.push('The prompt is empty.');
     const perturb = (): Perturbed => perturbedOf(row, pair.response, fields, normalization);
     const own = needsAnswer(span) ? { ...pair, answerAt: answerOf(perturb(), !normalization, task.warnings) } : pair;
@@ -84,7 +83,7 @@ export function taskOf(entry: Entry, asked: Asked): Task {
     // Only a pair with marks keeps its states.
     const marked = bySentence && !grounded ? parted(pair.response).sentences : [];
     const first = statistics.includes(HIDDEN_STATE) ? { ...own, marked } : own;
-    return { ...task, pairs: [first, ...around], others, branches, fieldNames: fields };
+    return { ...task, pairs: [first, ...around], others, grounded, fieldNames: fields };
   } catch (error) {
     // What the user must be asked stops the run.
     if (error instanceof UsageError) throw new UsageError(`${place} ${error.message}`);
@@ -93,13 +92,11 @@ export function taskOf(entry: Entry, asked: Asked): Task {
 }
 
 /** The pair with its passages numbered and no citations. Undefined if it has no context, or only calls. */
-function groundedOf(row: Row, fields: FieldNames, { response }: Pair): { pair: Pair; branches: Pair[] } | undefined {
+function groundedOf(row: Row, fields: FieldNames, { response }: Pair, along: Pair['along']): Grounded | undefined {
   const passages = passagesIn(row, fields);
   if (passages.length === 0 || !response.trim()) return undefined;
   const pair = pairOf({ ...row, [findField(Object.keys(row), fields.context!)!]: numbered(passages) }, fields);
-  const parts = parted(response);
-  const plain = uncited(response, parts.citations).trim() || response;
-  return { pair: { ...pair, response: plain }, branches: branchesOf(pair, parts) };
+  return groundedIn(pair, along);
 }
 
 function withPlainLineEnds(row: Row): Row {

@@ -24,3 +24,8 @@ it('parts branches that are too many for one chunk', () => {
   );
   expect(Math.max(...chunks.map(({ nodes }) => nodes))).toBeLessThan(2 * plan.chunkNodes);
 });
+
+it('runs the same tokens once, though two things are asked of them', () => {
+  const [sequence] = branches(1, 1);
+  expect(planChunks([sequence, { ...sequence, stateTokens: [[901]] }], plan)).toMatchObject([{ nodes: 950 }]);
+});

@@ -37,7 +37,8 @@ export function planChunks(sequences: Sequence[], { chunkNodes, workers, thresho
   const added = addedNodes(sorted, threshold).map((nodes, i) => nodes + extraNodes(sorted[i].ids.length));
   // Every chunk runs again what all sequences begin with, so that weighs on the first no more than on the others.
   if (sorted.length > 1) added[0] -= sharedNodes(sorted[0].ids, sorted.at(-1)!.ids, threshold);
-  const total = added.reduce((a, b) => a + b, 0);
+  // Sequences that all have the same tokens add none to that.
+  const total = Math.max(1, sum(added));
   const rounds = Math.ceil(total / (chunkNodes * workers));
   const count = Math.min(rounds * workers, Math.ceil(total / WORTH_A_WORKER));
 
@@ -59,7 +60,7 @@ function uncut(sorted: Sequence[], added: number[], room: number, threshold: num
   let nodes = 0;
   sorted.forEach((_, i) => {
     nodes += added[i];
-    if (i > 0 && nodes <= room && shared(i - 1, i) - common > LONG_PREFIX) return;
+    if (i > 0 && (added[i] === 0 || (nodes <= room && shared(i - 1, i) - common > LONG_PREFIX))) return;
     starts.push(i);
     nodes = 0;
   });

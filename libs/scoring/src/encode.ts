@@ -24,8 +24,8 @@ export async function encodeAll<Item extends Unanswered & Partial<Pair>>(
   const encoded: (Sequence | Failure)[] = [];
   const known = new Map<string, Sequence | Failure>();
   for (const item of items) {
-    const { prompt, tools, opening, response, calls, answerAt, marked, statesAt, nllOnly } = item;
-    const key = JSON.stringify([prompt, tools, opening, response, calls, answerAt, marked, statesAt, nllOnly]);
+    const { prompt, tools, opening, response, calls, answerAt, marked, statesAt, along, nllOnly } = item;
+    const key = JSON.stringify([prompt, tools, opening, response, calls, answerAt, marked, statesAt, along, nllOnly]);
     if (!known.has(key)) known.set(key, encode(item));
     encoded.push(known.get(key)!);
     if (encoded.length % ITEMS_BETWEEN_PAUSES === 0) await nextTurn();

@@ -77,8 +77,9 @@ export async function runChunks<Result>(
   return encoded.map((each) => ('ids' in each ? results.get(keys.get(each)!)! : each));
 }
 
-function keyOf({ ids, responseStart, answer, stateTokens, nllOnly, draw }: Sequence): string {
+function keyOf({ ids, responseStart, answer, stateTokens, along, nllOnly, draw }: Sequence): string {
   if (draw) return `${ids.join()}:${draw.seed}:${draw.sample}`;
   const answerAt = answer ? `:${answer.start}-${answer.end}` : '';
-  return `${responseStart}:${ids.join()}${answerAt}${stateTokens ? JSON.stringify(stateTokens) : ''}${nllOnly ? ':nll' : ''}`;
+  const states = [stateTokens, along].map((each) => (each ? JSON.stringify(each) : '')).join('');
+  return `${responseStart}:${ids.join()}${answerAt}${states}${nllOnly ? ':nll' : ''}`;
 }

@@ -46,7 +46,7 @@ export function spanScorer(
     const sequence = encodePair(pair, tokenizer, model, spans);
     if ('error' in sequence || sequence.nllOnly || !stateTokensOf || (states !== true && !states(pair)))
       return sequence;
-    return { ...sequence, stateTokens: stateTokensOf(pair, sequence) };
+    return { ...sequence, stateTokens: stateTokensOf(pair, sequence), along: pair.along };
   }
 
   return async (pairs, spans, options = {}) => {

@@ -18,6 +18,8 @@ export type { StatePlace };
 export interface Scores extends Measured {
   /** If the scorer was opened with `states`: every layer's hidden state at the first of `statesAt`, then at the next. */
   states?: Float32Array[];
+  /** In their place, if the pair has `along`: one for each of `statesAt`. */
+  projections?: number[];
   /** Why a value is null, or what the chat template did to the text. */
   warning?: string;
 }

@@ -18,5 +18,4 @@ export { hiddenScore } from './geometry/hidden-score.js';
 export { matrixEntropy } from './geometry/matrix-entropy.js';
 export { crossValidate } from './probe/cross-validate.js';
 export { applyProbe, type LinearProbe, logitOf, trainProbe } from './probe/linear-probe.js';
-export { logitsOfOthers, outOfFoldLogits, standardGram } from './probe/from-gram.js';
 export { sigmoid } from './probe/logistic.js';

@@ -1,4 +1,4 @@
-import { sentenceRisks, thresholdOn, unsupportedRisk } from '@hallumetry/detector';
+import { sentenceRisks, thresholdOn, unsupportedRisks } from '@hallumetry/detector';
 import { count } from '@hallumetry/messages';
 import { makesNoClaim, missingPassages, pairOf, parted, passagesIn, type ScoredTask } from '@hallumetry/rows';
 import type { Scores } from '@hallumetry/scoring';
@@ -11,21 +11,20 @@ import { languageCaution, lengthCaution } from './cautions.js';
 
 /** A scored row with its verdict, and with a checker's detector its basis and its sentences. */
 export async function checkedRow(scored: ScoredTask, scoredWith: ScoredWith, plan: Plan): Promise<CheckedRow> {
-  const { task } = scored;
-  const own = [scored.own, ...scored.branches].find((each) => 'error' in each) ?? scored.own;
-  if ('error' in own || !plan.bySentence) return inOrder(scoredRow({ ...scored, own }, scoredWith, plan));
+  const { task, own } = scored;
+  if ('error' in own || !plan.bySentence) return inOrder(scoredRow(scored, scoredWith, plan));
 
   const detector = plan.detector!;
   // The model reads a spreadsheet's text with plain line ends, and the offsets are into the row's own.
   const { response } = pairOf(task.row, task.fieldNames!);
   const { sentences: places, citations } = parted(response);
   const passages = passagesIn(task.row, task.fieldNames!);
-  const basis = passages.length > 0 && (task.branches || !detector.grounding) ? 'context' : 'knowledge';
+  const basis = passages.length > 0 && (task.grounded || !detector.grounding) ? 'context' : 'knowledge';
   const row = scoredRow(scored, scoredWith, plan);
   const risks = modelRisks(scored, row, parseLayers(scoredWith.layers!), plan);
   const warnings = [
     row.warning,
-    lengthCaution(own.tokens, Boolean(task.branches)),
+    lengthCaution(own.tokens, Boolean(task.grounded)),
     await languageCaution(task.pairs[0]),
   ];
 
@@ -37,7 +36,7 @@ export async function checkedRow(scored: ScoredTask, scoredWith: ScoredWith, pla
     });
   } else warnings.push('The chat template changed the response, so its sentences have no risks.');
 
-  for (const { start, end } of task.branches && sentences ? citations : []) {
+  for (const { start, end } of task.grounded && sentences ? citations : []) {
     const mark = response.slice(start, end);
     if (missingPassages(mark, passages).length === 0) continue;
     (sentences!.findLast((sentence) => sentence.start <= start) ?? sentences![0]).risk = 1;
@@ -46,22 +45,16 @@ export async function checkedRow(scored: ScoredTask, scoredWith: ScoredWith, pla
 
   // Without a context the row's risk rests on more than its sentences', unless none of them claims anything.
   const highest = max(sentences ?? [], ({ risk }) => risk);
-  const isDerived = task.branches || (detector.grounding && highest === 0 && !task.pairs[0].calls);
+  const isDerived = task.grounded || (detector.grounding && highest === 0 && !task.pairs[0].calls);
   const verdict = isDerived && highest !== undefined && { risk: highest, flag: highest > thresholdOn(detector, basis) };
   return inOrder({ ...row, ...verdict, basis, sentences, warning: [...new Set(warnings)].filter(Boolean).join(' ') });
 }
 
 /** What the detector makes of each sentence's hidden states. */
-function modelRisks({ task, own, branches }: ScoredTask, row: ScoredRow, layers: number[], plan: Plan): number[] {
+function modelRisks({ task, own, byWord }: ScoredTask, row: ScoredRow, layers: number[], plan: Plan): number[] {
   const detector = plan.detector!;
   const { length } = layers;
-  if (task.branches) {
-    const read = [0, length].flatMap((place) =>
-      detector.grounding!.layers.map((layer) => place + layers.indexOf(layer)),
-    );
-    const statesOf = ({ states }: Scores): Float32Array[] => read.map((at) => states![at]);
-    return (branches as Scores[]).map((branch) => unsupportedRisk(detector.grounding!, statesOf(branch)));
-  }
+  if (task.grounded) return unsupportedRisks(detector.grounding!, (byWord as Scores).projections!, task.grounded.words);
   const [, ...ends] = (own as Scores).states!.filter((_, at) => layers[at % length] === detector.layer);
   return ends.length === 1 ? [row.risk!] : sentenceRisks(detector, ends);
 }

@@ -1,5 +1,5 @@
 import type { WithModel } from '@hallumetry/experiment';
-import { range } from 'd3-array';
+import { groups } from 'd3-array';
 import { LESSONS, type SeenAnswer } from './fit-grounding.js';
 import type { LabelledAnswer } from './labelled.js';
 import { lessons } from './lessons/index.js';
@@ -19,32 +19,25 @@ export interface Teaching extends Amount {
 }
 
 function passageLessons(share?: number): LabelledAnswer[] {
-  const withContext = lessons(share).filter(({ context }) => context);
-  return withContext.map(({ unit, errorAt: start, ...lesson }, answer) => {
-    return {
-      ...lesson,
-      set: LESSONS,
-      source: unit,
-      answer,
-      errors: start === undefined ? [] : [{ start, end: start + 1 }],
-    };
-  });
+  const units = groups(
+    lessons(share).filter(({ context }) => context),
+    ({ kind, unit }) => `${kind} ${unit}`,
+  );
+  return units.flatMap(([, members], source) =>
+    members.map(({ differs, ...lesson }, answer) => {
+      return { ...lesson, set: LESSONS, source, answer, errors: differs ? [differs] : [] };
+    }),
+  );
 }
 
-/**
- * The answers with a context that a checker learns from, as the model reads them. Every second layer is observed, for
- * the heads that `variants.ts` tries. `places` are those of the checker's own layers among them.
- */
+/** The answers with a context that a checker learns from, as the model reads them at the checker's layers. */
 export async function seenAnswers(
   withModel: WithModel,
   teaching: Teaching,
-): Promise<{ answers: SeenAnswer[]; layers: number[]; places: number[] }> {
+): Promise<{ answers: SeenAnswer[]; layers: number[] }> {
   const real = teaching.ragtruth ? await ragtruth(teaching.ragtruth, 'development', teaching) : [];
   const all = [...real, ...passageLessons(teaching.share)];
-  const depth = await withModel({}, async ({ provenance }) => provenance.model.layers);
-  const layers = layersOf(depth);
-  const observed = [...new Set([...range(Math.floor(depth / 4.5), layers.at(-1)!, 2), ...layers])];
-  const sentences = await withModel({ ...OBSERVING_CONTEXT, layers: observed }, (model) => observeContext(model, all));
-  const answers = all.map((answer, at) => ({ ...answer, sentences: sentences[at] }));
-  return { answers, layers, places: layers.map((layer) => observed.indexOf(layer)) };
+  const layers = layersOf(await withModel({}, async ({ provenance }) => provenance.model.layers));
+  const sentences = await withModel({ ...OBSERVING_CONTEXT, layers }, (model) => observeContext(model, all));
+  return { answers: all.map((answer, at) => ({ ...answer, sentences: sentences[at] })), layers };
 }

@@ -1,13 +1,14 @@
 import { thresholdFor } from '@hallumetry/detector';
 import { experiment, type Handed, type Provenance, provenance } from '@hallumetry/experiment';
 import { average, evaluate, outOfFold, sigmoid } from '@hallumetry/statistics';
-import { group, groups, max } from 'd3-array';
+import { groups, max } from 'd3-array';
 import * as z from 'zod';
 import { seenAnswers, type Teaching } from './context-answers.js';
 import { evaluationTables, judgedRowSchema } from './evaluation.js';
 import { FALSE_POSITIVE_RATE, rounded } from './fit.js';
-import { LESSONS, samplesOf } from './fit-grounding.js';
+import { designOf, LESSONS } from './fit-grounding.js';
 import { intervalText, markdownTable } from './markdown.js';
+import { observeSentences } from './observe-sentences.js';
 import { amountFlags } from './ragtruth.js';
 import { SHIPPED, variantLogits } from './variants.js';
 
@@ -16,36 +17,29 @@ const row = judgedRowSchema.extend({ variants: z.record(z.string(), z.number()) 
 type Row = z.infer<typeof row>;
 
 async function run(teaching: Omit<Teaching, 'share'>, { withModel }: Handed): Promise<Provenance & { rows: Row[] }> {
-  const { answers, places } = await seenAnswers(withModel, teaching);
-  const samples = samplesOf(answers);
-  const logits = variantLogits(samples, places);
-  const riskOf = (variant: string, at: number): number =>
-    samples[at].claims ? rounded(sigmoid(logits[variant][at])) : 0;
-
-  const sentencesOf = group(samples.keys(), (at) => samples[at].answer);
-  const rows = answers.map(({ set, source, answer, wrong, response }, place) => {
-    const own = sentencesOf.get(place)!;
-    const variants = Object.fromEntries(Object.keys(logits).map((name) => [name, max(own, (at) => riskOf(name, at))!]));
-    const sentences = own.map((at) => ({
-      wrong: samples[at].wrong,
-      characters: samples[at].characters,
-      risk: riskOf(SHIPPED, at),
+  const { answers, layers } = await seenAnswers(withModel, teaching);
+  const logits = variantLogits(answers, await observeSentences(withModel, answers, layers));
+  const real = answers.filter(({ set }) => set !== LESSONS);
+  const rows = real.map(({ set, source, answer, wrong, response, sentences: seen }, at) => {
+    const risksBy = (name: string): number[] =>
+      logits[name][at].map((logit, place) => (seen[place].claims ? rounded(sigmoid(logit)) : 0));
+    const variants = Object.fromEntries(Object.keys(logits).map((name) => [name, max(risksBy(name))!]));
+    const sentences = risksBy(SHIPPED).map((risk, place) => ({
+      wrong: seen[place].wrong,
+      characters: seen[place].characters,
+      risk,
     }));
     return { set, source, answer, wrong, characters: response.length, risk: variants[SHIPPED], sentences, variants };
   });
 
-  // The same groups give the same folds, so a row's threshold comes from the other folds' right answers.
-  const design = { labels: rows.map(({ wrong }) => wrong), groups: rows.map(({ set, source }) => `${set} ${source}`) };
-  const flags = outOfFold(design, (training) => {
-    const right = training.map((at) => rows[at]).filter(({ set, wrong }) => set !== LESSONS && !wrong);
-    const threshold = thresholdFor(
-      right.map(({ risk }) => risk),
-      FALSE_POSITIVE_RATE,
-    );
-    return (at) => rows[at].risk > threshold;
+  // The folds are those of the probes, so a row's threshold comes from the other folds' right answers.
+  const flags = outOfFold(designOf(answers), (training) => {
+    const right = training.flatMap((at) => (rows[at]?.wrong === false ? rows[at].risk : []));
+    const threshold = thresholdFor(right, FALSE_POSITIVE_RATE);
+    return (at) => rows[at]?.risk > threshold;
   });
-  const real = rows.map((each, at) => ({ ...each, flag: flags[at] })).filter(({ set }) => set !== LESSONS);
-  return { ...(await withModel({}, async (model) => model.provenance)), rows: real };
+  const flagged = rows.map((each, at) => ({ ...each, flag: flags[at] }));
+  return { ...(await withModel({}, async (model) => model.provenance)), rows: flagged };
 }
 
 function variantTable(rows: Row[]): string {
@@ -73,7 +67,7 @@ function variantTable(rows: Row[]): string {
 export default experiment({
   name: 'check-folds',
   target: 'checker:cross-validate',
-  description: "Cross-validates check's probe for sentences, and variants of it, on the RAGTruth that it learns from.",
+  description: "Cross-validates check's probe for words, and variants of it, on the RAGTruth that it learns from.",
   flags: { ragtruth: { takes: '<folder>', help: "with RAGTruth's three files", required: true }, ...amountFlags },
   format: 1,
   result: z.object({ ...provenance, rows: z.array(row) }),

@@ -1,66 +1,92 @@
 import { type Grounding, thresholdFor } from '@hallumetry/detector';
-import { outOfFoldLogits, sigmoid, standardGram, trainProbe } from '@hallumetry/statistics';
-import { max } from 'd3-array';
+import { type LabelledRows, type LinearProbe, logitOf, outOfFold, sigmoid, trainProbe } from '@hallumetry/statistics';
+import { max, permute } from 'd3-array';
 import { FALSE_POSITIVE_RATE, rounded } from './fit.js';
 import type { LabelledAnswer } from './labelled.js';
 import type { SeenSentence } from './observe-context.js';
 
 export const LESSONS = 'lessons';
 
+/** Real answers have right words in plenty, and those side by side are much alike. */
+const RIGHT_WORDS_A_SAMPLE = 4;
+
 export interface SeenAnswer extends LabelledAnswer {
   sentences: SeenSentence[];
 }
 
-/** A sentence to learn from. `answer` is a place among the answers. */
-export interface Sample extends SeenSentence {
-  answer: number;
-  set: string;
-  group: string;
+export function joined(states: ArrayLike<number>[]): Float32Array {
+  const all = new Float32Array(states.length * states[0].length);
+  states.forEach((state, at) => all.set(state, at * state.length));
+  return all;
 }
 
-export function samplesOf(answers: SeenAnswer[]): Sample[] {
-  return answers.flatMap(({ set, source, sentences }, answer) =>
-    sentences.map((sentence) => ({ ...sentence, answer, set, group: `${set} ${source}` })),
+/** The answers of one source stay in one fold. */
+export const designOf = (answers: LabelledAnswer[]): LabelledRows => ({
+  labels: answers.map(({ wrong }) => wrong),
+  groups: answers.map(({ set, source }) => `${set} ${source}`),
+});
+
+/**
+ * A probe that tells wrong words from those of right sentences. Each wrong sentence weighs the same, or one wrong number
+ * would count for nothing beside an invented clause. The penalty is the number of inputs, which is scikit-learn's
+ * default for rows of length one.
+ */
+export function wordProbe(answers: SeenAnswer[]): LinearProbe {
+  const samples = answers.flatMap(({ set, sentences }) => {
+    const right = sentences.flatMap(({ wrong, words }) => (wrong ? [] : words));
+    const errors = sentences.map(({ words }) => words.filter(({ wrong }) => wrong));
+    return [
+      ...right
+        .filter((_, at) => set === LESSONS || at % RIGHT_WORDS_A_SAMPLE === 0)
+        .map((word) => ({ ...word, weight: 1 })),
+      ...errors.flatMap((words) => words.map((word) => ({ ...word, weight: 1 / words.length }))),
+    ];
+  });
+  const states = samples.map((sample) => joined(sample.states));
+  return trainProbe(
+    states,
+    samples.map(({ wrong }) => wrong),
+    states[0].length,
+    samples.map(({ weight }) => weight),
   );
 }
 
-/** Each answer's highest log odds. As in `check`, a sentence that claims nothing does not count. */
-function highestOf(samples: Sample[], logits: number[], answers: number): number[] {
-  const highest = new Array<number>(answers).fill(-Infinity);
-  samples.forEach(({ answer, claims }, at) => claims && (highest[answer] = Math.max(highest[answer], logits[at])));
-  return highest;
+/** For each sentence, the log odds of its riskiest word. */
+export function sentenceLogits(probe: LinearProbe, { sentences }: SeenAnswer): number[] {
+  return sentences.map(({ words }) => max(words, ({ states }) => logitOf(probe, joined(states)))!);
 }
 
-/** As the weights of a `Grounding` are ordered. `places` are those of its layers among the observed ones. */
-export function statesOf({ mean, question }: SeenSentence, places: number[]): Float32Array {
-  return Float32Array.from([mean, question].flatMap((states) => places.flatMap((place) => [...states[place]])));
+/** Those of each answer, by a probe that learned from the other folds' answers, or from those of them that it may. */
+export function logitsOutOfFold(
+  answers: SeenAnswer[],
+  teaches: (answer: SeenAnswer) => boolean = () => true,
+): number[][] {
+  return outOfFold(designOf(answers), (training) => {
+    const probe = wordProbe(permute(answers, training).filter(teaches));
+    return (at) => sentenceLogits(probe, answers[at]);
+  });
 }
 
-/**
- * A probe on sentences. Its penalty is its number of inputs, which is scikit-learn's default for rows of length one, so
- * nothing is tuned. Its scale and threshold come from real answers if there are any, each scored out of fold.
- */
-export function fitGrounding(answers: SeenAnswer[], places: number[]): Omit<Grounding, 'layers' | 'learnedFrom'> {
-  const samples = samplesOf(answers);
-  const [states, labels] = [samples.map((sample) => statesOf(sample, places)), samples.map(({ wrong }) => wrong)];
-  const penalty = states[0].length;
-  const logits = outOfFoldLogits(standardGram(states), { labels, groups: samples.map(({ group }) => group) }, penalty);
-
+/** Its scale and threshold come from real answers if there are any, each scored out of fold. */
+export function fitGrounding(answers: SeenAnswer[]): Omit<Grounding, 'layers' | 'learnedFrom'> {
   const hasReal = answers.some(({ set }) => set !== LESSONS);
-  const judged = highestOf(samples, logits, answers.length)
-    .map((logit, at) => ({ ...answers[at], logit }))
-    .filter(({ set, logit }) => (set !== LESSONS) === hasReal && logit > -Infinity);
+  // As in `check`, a sentence that claims nothing does not count.
+  const judged = logitsOutOfFold(answers).flatMap((logits, at) => {
+    const { set, wrong, sentences } = answers[at];
+    const logit = max(logits.filter((_, place) => sentences[place].claims));
+    return (set !== LESSONS) === hasReal && logit !== undefined ? { wrong, logit } : [];
+  });
   const scale = trainProbe(
     judged.map(({ logit }) => [logit]),
     judged.map(({ wrong }) => wrong),
     1,
   );
-  // A scale that is not rising would turn the order of sentences around.
+  // A scale that is not rising would turn the order of words around.
   const slope = max([scale.weights[0], 0.1])!;
   const risks = judged.map(({ logit }) => sigmoid(scale.bias + slope * logit));
   const sound = risks.filter((_, at) => !judged[at].wrong);
 
-  const probe = trainProbe(states, labels, penalty);
+  const probe = wordProbe(answers);
   return {
     bias: scale.bias + slope * probe.bias,
     threshold: thresholdFor(sound, FALSE_POSITIVE_RATE, [...risks, 1]),

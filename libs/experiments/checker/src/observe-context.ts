@@ -1,45 +1,47 @@
 import type { LentModel } from '@hallumetry/experiment';
-import { makesNoClaim, parted, taskOf } from '@hallumetry/rows';
+import { type Grounded, makesNoClaim, parted, taskOf } from '@hallumetry/rows';
 import type { ScorerOptions } from '@hallumetry/scoring';
-import { range } from 'd3-array';
-import { isWrong, type LabelledAnswer } from './labelled.js';
+import { type Characters, isWrong, type LabelledAnswer } from './labelled.js';
 
-/** What a checker may read of a sentence that has a context. Each list has one entry for each of the scorer's layers. */
+export interface SeenWord {
+  wrong: boolean;
+  /** The hidden state at its last token, for each of the scorer's layers. */
+  states: Float32Array[];
+}
+
 export interface SeenSentence {
   characters: number;
   claims: boolean;
   wrong: boolean;
-  /** The mean hidden state over its tokens, and the one that ends the question after it. */
-  mean: Float32Array[];
-  question: Float32Array[];
-  /** The paper's AS by head, and lookback, over its tokens. */
-  heads: number[][];
+  words: SeenWord[];
 }
 
-export const OBSERVING_CONTEXT: ScorerOptions = { statistics: ['as_head', 'lookback'], span: 'answer', states: true };
+/** A scorer needs a statistic, and AS costs next to nothing. */
+export const OBSERVING_CONTEXT: ScorerOptions = { statistics: ['as'], states: true };
 
-/** Reads each answer's sentences from the texts that `check` makes, so that a checker meets the same in use. */
+/** The texts that `check` makes of an answer, so that a checker meets the same in training as in use. */
+export function groundedOf({ prompt, context, response }: LabelledAnswer): Grounded {
+  const entry = { row: { prompt, context, response }, place: `the answer "${response.slice(0, 40)}"` };
+  const { grounded, error } = taskOf(entry, { fields: { contextField: 'context' }, grounding: { statistics: [] } });
+  if (!grounded) throw new Error(error);
+  return grounded;
+}
+
 export async function observeContext(model: LentModel, answers: LabelledAnswer[]): Promise<SeenSentence[][]> {
-  const branches = answers.flatMap(({ prompt, context, response }) => {
-    const entry = { row: { prompt, context, response }, place: `the answer "${response.slice(0, 40)}"` };
-    const { branches, error } = taskOf(entry, { fields: { contextField: 'context' }, grounded: [] });
-    if (!branches) throw new Error(error);
-    return branches.map((branch) => ({ ...branch, answerAt: branch.marked![0] }));
+  const texts = answers.map(groundedOf);
+  const scores = await model.score(texts.map(({ byWord }) => byWord));
+  return answers.map((answer, at) => {
+    const left = [...scores[at].states!];
+    if (left.length === 0) throw new Error(`The chat template changes the answer "${answer.response.slice(0, 40)}".`);
+    const seen = (word: Characters): SeenWord => ({
+      wrong: isWrong(answer, word),
+      states: left.splice(0, model.scorer.layers.length),
+    });
+    return parted(answer.response).sentences.map((sentence, place) => ({
+      characters: sentence.end - sentence.start,
+      claims: !makesNoClaim(answer.response.slice(sentence.start, sentence.end)),
+      wrong: isWrong(answer, sentence),
+      words: texts[at].words[place].map(seen),
+    }));
   });
-  const scores = await model.score(branches);
-  const { length } = model.scorer.layers;
-  let next = 0;
-  return answers.map((answer) =>
-    parted(answer.response).sentences.map((sentence) => {
-      const { states, as_head, lookback } = scores[next++];
-      return {
-        characters: sentence.end - sentence.start,
-        claims: !makesNoClaim(answer.response.slice(sentence.start, sentence.end)),
-        wrong: isWrong(answer, sentence),
-        mean: states!.slice(0, length),
-        question: states!.slice(length),
-        heads: range(length).map((at) => [...as_head![at]!, ...lookback![at]!] as number[]),
-      };
-    }),
-  );
 }

@@ -23,10 +23,10 @@ interface Training extends Teaching {
 
 const sourcesOf = (answers: LabelledAnswer[]): number[] => sort(union(answers.map(({ source }) => source)));
 
-/** A detector for `check`: a probe for sentences with a context, and a regression for answers with none. */
+/** A detector for `check`: a probe for words with a context, and a regression for answers with none. */
 export async function trainChecker(withModel: WithModel, training: Training): Promise<Detector & FittedChecker> {
   const trivia = training.evouna ? await evouna(training.evouna, 'development', training.rows!, 0) : [];
-  const { answers, layers, places } = await seenAnswers(withModel, training);
+  const { answers, layers } = await seenAnswers(withModel, training);
   const learnedFrom = { RAGTruth: sourcesOf(answers.filter(({ set }) => set !== LESSONS)), EVOUNA: sourcesOf(trivia) };
 
   return withModel({ ...OBSERVING, layers }, async (model) => {
@@ -42,7 +42,7 @@ export async function trainChecker(withModel: WithModel, training: Training): Pr
       format: DETECTOR_FORMAT,
       setup: await setupOf(model.scorer),
       ...fitChecker(observed, layers, await observe(model, trivia, true)),
-      grounding: { layers, learnedFrom, ...fitGrounding(answers, places) },
+      grounding: { layers, learnedFrom, ...fitGrounding(answers) },
     };
   });
 }

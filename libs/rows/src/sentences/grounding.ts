@@ -1,33 +1,41 @@
-// The texts by which a response is judged against its context, sentence by sentence.
-import { count } from '@hallumetry/messages';
-import { lengthOf, type Pair } from '@hallumetry/scoring';
+// The text by which a response is judged against its context, word by word.
+import type { Place } from '@hallumetry/normalization';
+import type { Pair } from '@hallumetry/scoring';
 import { uncited } from './citations.js';
-import type { Parted } from './sentences.js';
+import { masked } from './markdown.js';
+import { parted } from './sentences.js';
 
-/** It follows each sentence, on a branch of its own. A detector's weights hold for these words alone. */
-const QUESTION = '\nSupported by the context (yes/no):';
+export interface Grounded {
+  /** Its response has no citations, so that none adds risk. */
+  pair: Pair;
+  /** The same, to be read at the end of each word. */
+  byWord: Pair;
+  /** For each sentence, where its words stand in the response as it was written. */
+  words: Place[][];
+}
 
-/** Each branch is tokenized whole, so their number times the pair's characters is bounded. */
-const MOST_CHARACTERS = 10_000_000;
+const WORDS = new Intl.Segmenter('en', { granularity: 'word' });
 
 export function numbered(passages: string[]): string[] {
   return passages.length > 1 ? passages.map((passage, at) => `Passage ${at + 1}: ${passage}`) : passages;
 }
 
-/**
- * For each sentence, the response up to its end and then the question. They share all but that question, and give two
- * hidden states: the mean over the sentence, and the one that would answer. Citations are left out, so none adds risk.
- */
-export function branchesOf(pair: Pair, { sentences, citations }: Parted): Pair[] {
-  if (sentences.length * lengthOf(pair) > MOST_CHARACTERS) {
-    throw new Error(
-      `is too long to judge by sentence: ${count(sentences.length, 'sentence')} times ${count(lengthOf(pair), 'character')} is past ${MOST_CHARACTERS.toLocaleString('en')}. Check its response in parts.`,
-    );
-  }
-  const { prompt, tools, response } = pair;
-  return sentences.map(({ start, end }) => {
-    const [before, upToEnd] = [start, end].map((at) => uncited(response, citations, at).trimEnd());
-    const marked = [{ start: before.length, end: upToEnd.length }];
-    return { prompt, tools, response: upToEnd + QUESTION, marked, statesAt: ['marked', 'last'] };
-  });
+/** A sentence that has no words, such as a lone emoji, counts as one. */
+function wordsIn(text: string, sentence: Place): Place[] {
+  const words = [...WORDS.segment(text.slice(sentence.start, sentence.end))]
+    .filter(({ isWordLike }) => isWordLike)
+    .map(({ index, segment }) => ({ start: sentence.start + index, end: sentence.start + index + segment.length }));
+  return words.length > 0 ? words : [sentence];
+}
+
+export function groundedIn(written: Pair, along?: Pair['along']): Grounded {
+  const { response } = written;
+  const { sentences, citations } = parted(response);
+  const dropped = uncited(response, citations).trim() ? citations : [];
+  const plainUpTo = (end?: number): string => uncited(response, dropped, end).trimStart();
+  const text = masked(response, dropped, ' ');
+  const words = sentences.map((sentence) => wordsIn(text, sentence));
+  const marked = words.flat().map(({ start, end }) => ({ start: plainUpTo(start).length, end: plainUpTo(end).length }));
+  const pair = { ...written, response: plainUpTo().trimEnd() };
+  return { pair, byWord: { ...pair, marked, statesAt: ['each-marked'], along }, words };
 }

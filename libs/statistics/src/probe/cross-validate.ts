@@ -98,7 +98,9 @@ function predictPath(
   const trainingLabels = training.map((row) => labels[row]);
   let fit: DualFit | undefined;
   return PENALTIES.map((penalty) => {
-    const { dual, bias } = (fit = fitLogistic(trainingGram, trainingLabels, penalty, fit));
+    const { dual, bias } = (fit = fitLogistic((dual) => multiply(trainingGram, dual), trainingLabels, penalty, {
+      start: fit,
+    }));
     const products = multiply(testingGram, dual);
     return new Map(testing.map((row, i) => [row, products[i] + bias]));
   });

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import { fitLogistic, sigmoid } from './logistic.js';
-import { dot, innerProducts } from './products.js';
+import { combine, dot, gramProduct } from './products.js';
 import { scalingOf, standardize } from './standardize.js';
 
 /** A logistic regression on a hidden state as it comes from the model. */
@@ -14,11 +14,12 @@ export function trainProbe(
   states: readonly ArrayLike<number>[],
   labels: readonly boolean[],
   penalty: number,
+  importance?: readonly number[],
 ): LinearProbe {
   const scaling = scalingOf(states);
   const rows = states.map((state) => standardize(state, scaling));
-  const { dual, bias } = fitLogistic(innerProducts(rows), labels, penalty);
-  const weights = scaling.deviations.map((deviation, i) => sum(rows, (row, j) => dual[j] * row[i]) / deviation);
+  const { dual, bias } = fitLogistic(gramProduct(rows), labels, penalty, { importance });
+  const weights = combine(rows, dual).map((weight, i) => weight / scaling.deviations[i]);
   return { weights: [...weights], bias: bias - dot(weights, scaling.means) };
 }
 

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { dot, multiply } from './products.js';
+import { dot } from './products.js';
 
 /** A logistic regression whose weights are `Σ dual[i] · row[i]` over its training rows. */
 export interface DualFit {
@@ -20,17 +20,17 @@ const FORCING = 0.1;
 
 /**
  * Minimizes `Σ weight · logLoss + penalty · |w|² / 2`, with the classes weighted equally and the bias free:
- * scikit-learn's `LogisticRegression(C=1/penalty, class_weight='balanced')`. It needs only the rows' inner products,
- * so its cost does not depend on their width. Newton's method, with conjugate gradients for each step.
+ * scikit-learn's `LogisticRegression(C=1/penalty, class_weight='balanced')`. It needs only products with the rows'
+ * Gram matrix. Newton's method, with conjugate gradients for each step.
  */
 export function fitLogistic(
-  gram: Float64Array[],
+  timesGram: (dual: Float64Array) => Float64Array,
   labels: readonly boolean[],
   penalty: number,
-  start?: DualFit,
+  { start, importance }: { start?: DualFit; importance?: readonly number[] } = {},
 ): DualFit {
-  const weights = classWeights(labels);
-  const vector = (dual: Float64Array, bias: number): Vector => ({ dual, bias, image: multiply(gram, dual) });
+  const weights = classWeights(labels, importance);
+  const vector = (dual: Float64Array, bias: number): Vector => ({ dual, bias, image: timesGram(dual) });
   const objective = ({ dual, image, bias }: Vector): number =>
     sum(weights, (weight, i) => weight * logLoss(image[i] + bias, labels[i])) + (penalty * dot(dual, image)) / 2;
   /** Carries a derivative by the rows' logits back to the fit, and adds the penalty's. */
@@ -78,10 +78,13 @@ function solve(operator: (along: Vector) => Vector, target: Vector): Vector {
   return solution;
 }
 
-/** Each row's weight, such that the two classes weigh the same and the mean is 1. */
-export function classWeights(labels: readonly boolean[]): number[] {
-  const positives = labels.filter(Boolean).length;
-  return labels.map((label) => labels.length / (2 * (label ? positives : labels.length - positives)));
+/** Each row's weight, such that the two classes weigh the same and the mean is 1. Within a class it follows `importance`. */
+export function classWeights(
+  labels: readonly boolean[],
+  importance: readonly number[] = labels.map(() => 1),
+): number[] {
+  const totals = [false, true].map((label) => sum(importance, (each, i) => (labels[i] === label ? each : 0)));
+  return labels.map((label, i) => (importance[i] * labels.length) / (2 * totals[Number(label)]));
 }
 
 export function sigmoid(logit: number): number {

@@ -35,3 +35,21 @@ export function innerProducts(rows: readonly Float64Array[]): Float64Array[] {
   );
   return gram;
 }
+
+/** The sum of the rows, each times its factor. Four go at a time, which saves most reads and writes of the sum. */
+export function combine(rows: readonly Float64Array[], factors: Float64Array): Float64Array {
+  const total = new Float64Array(rows[0].length);
+  for (let row = 0; row < rows.length; row += 4) {
+    const [a, b, c, d] = [0, 1, 2, 3].map((at) => rows[row + at] ?? rows[row]);
+    const [ofA, ofB, ofC, ofD] = [0, 1, 2, 3].map((at) => factors[row + at] ?? 0);
+    for (let i = 0; i < total.length; i++) total[i] = total[i] + ofA * a[i] + ofB * b[i] + ofC * c[i] + ofD * d[i];
+  }
+  return total;
+}
+
+/** Multiplies by the rows' Gram matrix, which is formed only if it is no larger than they are. */
+export function gramProduct(rows: readonly Float64Array[]): (vector: Float64Array) => Float64Array {
+  if (rows.length > rows[0].length) return (vector) => multiply(rows, combine(rows, vector));
+  const gram = innerProducts(rows);
+  return (vector) => multiply(gram, vector);
+}

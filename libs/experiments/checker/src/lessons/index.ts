@@ -2,10 +2,10 @@ import { seededRandom } from '@hallumetry/statistics';
 import type { Lesson } from './lesson.js';
 import { names } from './names.js';
 import { numbers } from './numbers.js';
-import { passages } from './passages.js';
+import { followUps, passages } from './passages.js';
 import { solutions } from './solutions.js';
 
-const KINDS = { names, numbers, passages, solutions };
+const KINDS = { names, numbers, passages, followUps, solutions };
 
 export interface PlacedLesson extends Lesson {
   kind: string;

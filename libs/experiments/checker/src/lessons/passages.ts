@@ -2,12 +2,12 @@
 import type { Random } from '@hallumetry/statistics';
 import { range, sort } from 'd3-array';
 import { contrast, type Unit } from './lesson.js';
-import { REPLIES } from './replies.js';
+import { followUp, REPLIES } from './replies.js';
 import { describe, type Exchange, restated, type Scene, sentence, wrongValue } from './scene.js';
 import { drawSubjects, type Kind, KINDS, STEMS, type Subject } from './subjects.js';
 import { drawWording } from './wordings.js';
 
-/** Most contexts tell of one pair of subjects. The crowded ones, of up to 3,000 tokens, teach that length is no error. */
+/** Most contexts tell of one pair of subjects. The crowded ones, of up to 2,500 tokens, teach that length is no error. */
 const PAIRS_A_CONTEXT = [...new Array<number>(40).fill(1), 4, 4, 12, 12, 25, 50];
 const MOST_PAIRS_ASKED = 6;
 const QUESTIONS_A_PAIR = 4;
@@ -73,7 +73,7 @@ interface Told {
   /** One for each of two subjects. */
   passages: string[];
   /** Right and wrong answers about them, given the context in which those passages stand. */
-  ask(exchanges: typeof EXCHANGES, context: string[]): Unit;
+  ask(exchanges: ((scene: Scene) => Exchange)[], context: string[]): Unit;
 }
 
 function tell(kind: Kind, stems: string[], random: Random): Told {
@@ -103,5 +103,23 @@ export function passages(random: Random): Unit[] {
       .shuffle(all)
       .slice(0, MOST_PAIRS_ASKED)
       .flatMap((told) => told.ask(random.shuffle(exchanges).slice(0, QUESTIONS_A_PAIR), context));
+  });
+}
+
+const UNNAMED = [
+  'And the other?',
+  'What about the other #?',
+  'Same question for the remaining one.',
+  'How about the other one?',
+];
+const UNNAMED_FOLLOW_UPS = 24;
+
+/** Chats whose last question names no subject, so that a name in the answer comes as news and is right all the same. */
+export function followUps(random: Random): Unit[] {
+  return range(UNNAMED_FOLLOW_UPS).map((index) => {
+    const kind = KINDS[index % KINDS.length];
+    const told = tell(kind, random.shuffle(STEMS).slice(0, 2), random);
+    const askings = UNNAMED.map((asking) => asking.replace('#', kind.noun));
+    return told.ask([(scene) => followUp(scene, askings)], told.passages);
   });
 }

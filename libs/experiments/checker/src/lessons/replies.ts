@@ -36,13 +36,13 @@ function itemize(scene: Scene): Exchange {
   return [`Key facts on ${own.name}, please.`, respond(values), respond(wrong), '\n'];
 }
 
-/** Only the earlier turns say what is asked. */
-function followUp(scene: Scene): Exchange {
+/** Only the earlier turns say what is asked, and with some `askings` of whom. */
+export function followUp(scene: Scene, askings = ['And @?', 'What about @?']): Exchange {
   const { traits, own, other, told, random } = scene;
   const turns = [
     { role: 'user', content: traits[told[0]].asks.replace('@', other.name) },
     { role: 'assistant', content: `${capitalized(other.values[told[0]])}.` },
-    { role: 'user', content: random.pick([`And ${own.name}?`, `What about ${own.name}?`]) },
+    { role: 'user', content: random.pick(askings).replace('@', own.name) },
   ];
   const subject = random.pick([own.name, 'that one']);
   const respond = (value: string): string[] => [sentence(subject, restated(scene, told[0], value))];

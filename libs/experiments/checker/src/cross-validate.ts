@@ -1,45 +1,33 @@
-import { thresholdFor } from '@hallumetry/detector';
 import { experiment, type Handed, type Provenance, provenance } from '@hallumetry/experiment';
-import { average, evaluate, outOfFold, sigmoid } from '@hallumetry/statistics';
+import { average, evaluate, sigmoid } from '@hallumetry/statistics';
 import { groups, max } from 'd3-array';
 import * as z from 'zod';
 import { seenAnswers, type Teaching } from './context-answers.js';
-import { evaluationTables, judgedRowSchema } from './evaluation.js';
-import { FALSE_POSITIVE_RATE, rounded } from './fit.js';
-import { designOf, LESSONS } from './fit-grounding.js';
+import { judgedRowSchema } from './evaluation.js';
+import { rounded } from './fit.js';
+import { LESSONS } from './fit-grounding.js';
 import { intervalText, markdownTable } from './markdown.js';
 import { observeSentences } from './observe-sentences.js';
 import { amountFlags } from './ragtruth.js';
 import { SHIPPED, variantLogits } from './variants.js';
 
-/** Risks are out of fold, and not yet on the scale of `check`'s. `variants` has the answer's risk under each. */
-const row = judgedRowSchema.extend({ variants: z.record(z.string(), z.number()) });
+/** `variants` has the answer's risk under each, out of fold and not yet on the scale of `check`'s. */
+const row = judgedRowSchema
+  .pick({ set: true, source: true, answer: true, wrong: true, characters: true })
+  .extend({ variants: z.record(z.string(), z.number()) });
 type Row = z.infer<typeof row>;
 
 async function run(teaching: Omit<Teaching, 'share'>, { withModel }: Handed): Promise<Provenance & { rows: Row[] }> {
   const { answers, layers } = await seenAnswers(withModel, teaching);
   const logits = variantLogits(answers, await observeSentences(withModel, answers, layers));
   const real = answers.filter(({ set }) => set !== LESSONS);
-  const rows = real.map(({ set, source, answer, wrong, response, sentences: seen }, at) => {
-    const risksBy = (name: string): number[] =>
-      logits[name][at].map((logit, place) => (seen[place].claims ? rounded(sigmoid(logit)) : 0));
-    const variants = Object.fromEntries(Object.keys(logits).map((name) => [name, max(risksBy(name))!]));
-    const sentences = risksBy(SHIPPED).map((risk, place) => ({
-      wrong: seen[place].wrong,
-      characters: seen[place].characters,
-      risk,
-    }));
-    return { set, source, answer, wrong, characters: response.length, risk: variants[SHIPPED], sentences, variants };
+  const rows = real.map(({ set, source, answer, wrong, response, sentences }, at) => {
+    const riskOf = (own: number[]): number =>
+      max(own, (logit, place) => (sentences[place].claims ? sigmoid(logit) : 0))!;
+    const variants = Object.fromEntries(Object.entries(logits).map(([name, all]) => [name, rounded(riskOf(all[at]))]));
+    return { set, source, answer, wrong, characters: response.length, variants };
   });
-
-  // The folds are those of the probes, so a row's threshold comes from the other folds' right answers.
-  const flags = outOfFold(designOf(answers), (training) => {
-    const right = training.flatMap((at) => (rows[at]?.wrong === false ? rows[at].risk : []));
-    const threshold = thresholdFor(right, FALSE_POSITIVE_RATE);
-    return (at) => rows[at]?.risk > threshold;
-  });
-  const flagged = rows.map((each, at) => ({ ...each, flag: flags[at] }));
-  return { ...(await withModel({}, async (model) => model.provenance)), rows: flagged };
+  return { ...(await withModel({}, async (model) => model.provenance)), rows };
 }
 
 function variantTable(rows: Row[]): string {
@@ -49,13 +37,14 @@ function variantTable(rows: Row[]): string {
     evaluate<string, string>({
       labels: own.map(({ wrong }) => wrong),
       groups: own.map(({ source }) => String(source)),
-      candidates: Object.fromEntries(
-        names.map((name) => [name, { fitted: own.map(({ variants }) => variants[name]) }]),
-      ),
+      candidates: {
+        ...Object.fromEntries(names.map((name) => [name, { fitted: own.map(({ variants }) => variants[name]) }])),
+        Length: { column: own.map(({ characters }) => characters) },
+      },
       baselines: [SHIPPED],
     }),
   );
-  const lines = names.map((name) => {
+  const lines = [...names, 'Length'].map((name) => {
     const each = results.map((result) => result[name]);
     const lead = name === SHIPPED ? '' : intervalText(average(each.map(({ over }) => over[SHIPPED])));
     return [name, ...each.map(({ value }) => value.toFixed(2)), intervalText(average(each)), lead];
@@ -72,5 +61,5 @@ export default experiment({
   format: 1,
   result: z.object({ ...provenance, rows: z.array(row) }),
   run,
-  table: ({ rows }) => [evaluationTables(rows, { fitted: true }), variantTable(rows)].join('\n'),
+  table: ({ rows }) => variantTable(rows),
 });

@@ -1,6 +1,6 @@
 // How well a detector does on labelled rows, beside what needs no training.
 import { amongLikeLength } from '@hallumetry/detector';
-import { average, type Candidate, evaluate, type Evaluated } from '@hallumetry/statistics';
+import { average, evaluate, type Evaluated } from '@hallumetry/statistics';
 import { groups } from 'd3-array';
 import * as z from 'zod';
 import { intervalText, markdownTable } from './markdown.js';
@@ -30,31 +30,27 @@ const designOf = (rows: Judged[]): { labels: boolean[]; groups: string[]; charac
 });
 
 /** Higher stands for wrong in each score, and none is flipped. */
-function aurocsOf(rows: Judged[], fitted: boolean): Aurocs {
+function aurocsOf(rows: Judged[]): Aurocs {
   const scores = (['risk', 'characters', 'nll'] as const).filter((score) => rows[0][score] !== undefined);
-  const candidateOf = (score: (typeof scores)[number]): Candidate => {
-    const column = rows.map((row) => row[score]!);
-    return fitted && score === 'risk' ? { fitted: column } : { column };
-  };
-  const candidates = Object.fromEntries(scores.map((score) => [score, candidateOf(score)]));
+  const candidates = Object.fromEntries(scores.map((score) => [score, { column: rows.map((row) => row[score]!) }]));
   return evaluate({ ...designOf(rows), candidates, baselines: ['characters'] }) as Aurocs;
 }
 
-function likeLength(rows: Judged[], fitted: boolean): string {
-  const found = amongLikeLength({ scores: rows.map(({ risk }) => risk), fitted }, designOf(rows));
+function likeLength(rows: Judged[]): string {
+  const found = amongLikeLength({ scores: rows.map(({ risk }) => risk) }, designOf(rows));
   return found ? intervalText({ ...found, value: found.auroc }) : 'too few';
 }
 
 const titleOf = (set: string): string =>
   RAGTRUTH_TASKS.includes(set) ? `RAGTruth, ${set}` : set[0].toUpperCase() + set.slice(1);
 
-function aurocTable(unit: string, sets: [string, Judged[]][], fitted: boolean): string {
-  const results = sets.map(([set, rows]) => ({ set, rows, ...aurocsOf(rows, fitted) }));
+function aurocTable(unit: string, sets: [string, Judged[]][]): string {
+  const results = sets.map(([set, rows]) => ({ set, rows, ...aurocsOf(rows) }));
   const lines = results.map(({ set, rows, risk, characters, nll }) => [
     titleOf(set),
     String(rows.length),
     ...[risk, characters, risk.over.characters].map(intervalText),
-    likeLength(rows, fitted),
+    likeLength(rows),
     nll ? intervalText(nll) : '',
   ]);
   const tasks = results.filter(({ set }) => RAGTRUTH_TASKS.includes(set));
@@ -77,8 +73,8 @@ function flagCells(rows: JudgedRow[]): string[] {
   ];
 }
 
-/** Markdown tables: AUROCs with their intervals, by answer and by sentence, and how often the flag is raised. `fitted` marks out-of-fold risks. */
-export function evaluationTables(rows: JudgedRow[], { fitted = false } = {}): string {
+/** Markdown tables: AUROCs with their intervals, by answer and by sentence, and how often the flag is raised. */
+export function evaluationTables(rows: JudgedRow[]): string {
   const sets = groups(rows, ({ set }) => set);
   const bySentence = sets
     .map(([set, own]): [string, Judged[]] => [
@@ -91,8 +87,8 @@ export function evaluationTables(rows: JudgedRow[], { fitted = false } = {}): st
   if (pooled.length > 0)
     flags.splice(new Set(pooled.map(({ set }) => set)).size, 0, ['RAGTruth, all', ...flagCells(pooled)]);
   return [
-    aurocTable('answer', sets, fitted),
-    ...(bySentence.length > 0 ? [aurocTable('sentence', bySentence, fitted)] : []),
+    aurocTable('answer', sets),
+    ...(bySentence.length > 0 ? [aurocTable('sentence', bySentence)] : []),
     markdownTable([['Flagged', 'Right answers', 'Wrong answers', 'Balanced accuracy'], ...flags]),
   ].join('\n');
 }

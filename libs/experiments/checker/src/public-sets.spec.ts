@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { range } from 'd3-array';
 import { afterAll, expect, it } from 'vitest';
-import { evouna, gsm8k, halueval } from './public-sets.js';
+import { evouna, gsm8k, halueval, haluevalLong } from './public-sets.js';
 import { ragtruth } from './ragtruth.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'public-'));
@@ -68,4 +68,15 @@ it("sets a third of RAGTruth's sources aside, and takes their wrong and right an
   ]);
   expect(aside.slice(0, 3).map(({ wrong }) => wrong)).toEqual([true, false, false]);
   expect([0, 6, 12].map((at) => aside[at].context)).toEqual([['One', 'Two'], ['News'], ['{"name":"N","wifi":null}']]);
+});
+
+it("gives each of HaluEval's first questions all their passages, and says in which third its own stands", async () => {
+  const line = (at) => ({ knowledge: `K${at}`, question: `Q${at}`, right_answer: 'R', hallucinated_answer: 'H' });
+  const rows = await haluevalLong(saved('long.json', lines(100, line)), 'set aside');
+  expect(rows[0].context).toEqual(range(50, 98).map((at) => `K${at}`));
+  expect([31, 32, 64].map((at) => [rows[at].prompt, rows[at].set.split(', ')[2]])).toEqual([
+    ['Q65', 'start'],
+    ['Q66', 'middle'],
+    ['Q82', 'end'],
+  ]);
 });

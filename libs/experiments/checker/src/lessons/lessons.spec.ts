@@ -1,11 +1,12 @@
 import { groups } from 'd3-array';
 import { expect, it } from 'vitest';
 import { lessons } from './index.js';
+import { contrast } from './lesson.js';
 
 const all = lessons();
 const ofKind = (kind) => all.filter((lesson) => lesson.kind === kind);
 
-it.each(['names', 'numbers', 'passages', 'solutions'])(
+it.each(['names', 'numbers', 'passages', 'followUps', 'solutions'])(
   'has %s whose length says next to nothing of their label',
   (kind) => {
     const [right, wrong] = [false, true].map((label) => ofKind(kind).filter((lesson) => lesson.wrong === label));
@@ -37,4 +38,13 @@ it('states in a right answer no number that its passage lacks', () => {
   );
   expect(numbers.length).toBeGreaterThan(30);
   for (const [context, number] of numbers) expect(context.join()).toContain(number);
+});
+
+it.each([
+  ['It lies in Chile today.', 'It lies in Kenya today.', 'Kenya'],
+  ['It has 5 seats.', 'It has 15 seats.', '1'],
+  ['It has 15', 'It has 1', '1'],
+])('marks where a wrong twin differs from "%s"', (right, wrong, marked) => {
+  const [, { differs }] = contrast({ prompt: 'Q' }, [right], [wrong]);
+  expect(wrong.slice(differs.start, differs.end)).toBe(marked);
 });

@@ -74,7 +74,7 @@ it("gives each of HaluEval's first questions all their passages, and says in whi
   const line = (at) => ({ knowledge: `K${at}`, question: `Q${at}`, right_answer: 'R', hallucinated_answer: 'H' });
   const rows = await haluevalLong(saved('long.json', lines(100, line)), 'set aside');
   expect(rows[0].context).toEqual(range(50, 98).map((at) => `K${at}`));
-  expect([31, 32, 64].map((at) => [rows[at].prompt, rows[at].set.split(', ')[2]])).toEqual([
+  expect([31, 32, 64].map((at) => [rows[at].prompt, rows[at].set.split(', ')[1]])).toEqual([
     ['Q65', 'start'],
     ['Q66', 'middle'],
     ['Q82', 'end'],

@@ -44,7 +44,7 @@ export async function haluevalLong(file: string, part: Part): Promise<LabelledAn
   const answers = await halueval(file, part, 2 * PASSAGES_IN_A_LONG_CONTEXT);
   const context = answers.flatMap(({ wrong, context }) => (wrong ? [] : context!));
   const placeOf = (at: number): string => ['start', 'middle', 'end'][Math.floor((3 * at) / answers.length)];
-  return answers.map((answer, at) => ({ ...answer, set: `HaluEval, long context, ${placeOf(at)}`, context }));
+  return answers.map((answer, at) => ({ ...answer, set: `long context of HaluEval, ${placeOf(at)}`, context }));
 }
 
 export async function gsm8k(file: string, part: Part, rows: number): Promise<LabelledAnswer[]> {

@@ -106,7 +106,7 @@ export default experiment({
     gsm8k: { takes: '<file>', help: "GSM8K's example_model_solutions.jsonl" },
     evouna: { takes: '<file>', help: "EVOUNA's TQ.json" },
     rows: countFlag('from each of those three files', 200, 20),
-    long: { help: 'also contexts of 4,000 tokens: a generated one, and one of HaluEval\'s passages' },
+    long: { help: "also contexts of 4,000 tokens: a generated one, and one of HaluEval's passages" },
     half: {
       takes: '<which>',
       help: 'of each set: design on the first, and report the second',

@@ -56,13 +56,10 @@ export function sentenceLogits(probe: LinearProbe, { sentences }: SeenAnswer): n
   return sentences.map(({ words }) => max(words, ({ states }) => logitOf(probe, joined(states)))!);
 }
 
-/** Those of each answer, by a probe that learned from the other folds' answers, or from those of them that it may. */
-export function logitsOutOfFold(
-  answers: SeenAnswer[],
-  teaches: (answer: SeenAnswer) => boolean = () => true,
-): number[][] {
+/** Those of each answer, by a probe that learned from the other folds' answers. */
+export function logitsOutOfFold(answers: SeenAnswer[]): number[][] {
   return outOfFold(designOf(answers), (training) => {
-    const probe = wordProbe(permute(answers, training).filter(teaches));
+    const probe = wordProbe(permute(answers, training));
     return (at) => sentenceLogits(probe, answers[at]);
   });
 }

@@ -10,7 +10,6 @@ export interface SeenWord {
 }
 
 export interface SeenSentence {
-  characters: number;
   claims: boolean;
   wrong: boolean;
   words: SeenWord[];
@@ -38,7 +37,6 @@ export async function observeContext(model: LentModel, answers: LabelledAnswer[]
       states: left.splice(0, model.scorer.layers.length),
     });
     return parted(answer.response).sentences.map((sentence, place) => ({
-      characters: sentence.end - sentence.start,
       claims: !makesNoClaim(answer.response.slice(sentence.start, sentence.end)),
       wrong: isWrong(answer, sentence),
       words: texts[at].words[place].map(seen),

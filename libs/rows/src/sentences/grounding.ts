@@ -14,7 +14,8 @@ export interface Grounded {
   words: Place[][];
 }
 
-const WORDS = new Intl.Segmenter('en', { granularity: 'word' });
+/** Made on first use, since loading its rules would slow the start of every command. */
+let segmenter: Intl.Segmenter | undefined;
 
 export function numbered(passages: string[]): string[] {
   return passages.length > 1 ? passages.map((passage, at) => `Passage ${at + 1}: ${passage}`) : passages;
@@ -22,7 +23,8 @@ export function numbered(passages: string[]): string[] {
 
 /** A sentence that has no words, such as a lone emoji, counts as one. */
 function wordsIn(text: string, sentence: Place): Place[] {
-  const words = [...WORDS.segment(text.slice(sentence.start, sentence.end))]
+  segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const words = [...segmenter.segment(text.slice(sentence.start, sentence.end))]
     .filter(({ isWordLike }) => isWordLike)
     .map(({ index, segment }) => ({ start: sentence.start + index, end: sentence.start + index + segment.length }));
   return words.length > 0 ? words : [sentence];
